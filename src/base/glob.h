@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace grindgate {
+
+// Whether `text` matches the glob. A text always matches itself, so an id with brackets in it can
+// be pasted as it is.
+bool glob_match(const std::string& pattern, const std::string& text);
+bool glob_match_any(const std::vector<std::string>& patterns, const std::string& text);
+// The pattern that matches `text` alone.
+std::string glob_escape(std::string_view text);
+
+}  // namespace grindgate

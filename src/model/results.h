@@ -1,0 +1,86 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/metrics.h"
+#include "model/sites.h"
+
+namespace grindgate {
+
+// `refused` is a test whose figures could not be had or trusted, though the test may have passed.
+enum class Outcome { measured, skipped, failed, crashed, timed_out, refused };
+inline constexpr std::array<std::string_view, 6> outcome_names = {
+    "measured", "skipped", "failed", "crashed", "timed_out", "refused"};
+
+// One process's part in a test. The two tools run apart, so a share comes from one of them.
+struct ProcessShare {
+  std::string process;  // such as "test", "fork 1" or "fork 1, exec sort"
+  Counters counters;    // Ir, peak_heap or both
+
+  bool operator==(const ProcessShare&) const = default;
+};
+
+struct TestResult {
+  std::string id;  // TARGET::CASE, or TARGET for a plain program; valid UTF-8
+  Outcome outcome = Outcome::refused;
+  Counters counters;  // empty unless measured
+  Attribution attribution;
+
+  // The rest varies between runs and stays out of baselines.
+  std::string cause;   // why it was not measured, and the remedy; the first line stands alone
+  std::string output;  // of a test that was not measured: what it printed, abridged
+  std::vector<std::string> notes;
+  std::vector<ProcessShare> processes;  // only where there were several
+  std::vector<Counters> runs;           // every run, where it was measured more than once
+  std::string isolation;                // "fork at test", "fork before main" or "process"
+  std::string profiles;                 // its folder, relative to the results file
+  std::string reproduce;                // a shell command that measures this test alone
+  double seconds = 0;
+
+  bool operator==(const TestResult&) const = default;
+};
+
+// The TARGET of an id. Target names never hold "::".
+inline std::string target_of(const std::string& id) { return id.substr(0, id.find("::")); }
+
+// What a target was measured under.
+struct Conditions {
+  std::map<std::string, std::string> settings;   // a difference makes figures incomparable
+  std::map<std::string, std::string> toolchain;  // a difference is only reported
+
+  bool operator==(const Conditions&) const = default;
+};
+
+// The ids that a run speaks for: a baseline test inside it that the run lacks is gone.
+struct Selection {
+  std::vector<std::string> filters;   // globs; none selects everything
+  std::vector<std::string> excluded;  // globs for tests that other runs look after
+
+  bool operator==(const Selection&) const = default;
+};
+
+struct Shard {
+  int index = 1;  // from 1
+  int count = 1;
+  std::string plan;  // a digest of the whole split, equal in shards that belong together
+
+  bool operator==(const Shard&) const = default;
+};
+
+// A run's results, or a baseline: results with `conditions` and the steady part of `tests` alone.
+struct Results {
+  std::map<std::string, Conditions> conditions;  // by target
+  std::vector<TestResult> tests;                 // sorted by id
+  std::vector<Selection> selections;             // one for each run that was joined into this
+  std::optional<Shard> shard;
+  std::vector<std::string> problems;  // what kept a whole run or target from being measured
+  std::vector<std::string> notices;   // worth knowing, such as a fall-back to slower isolation
+  double seconds = 0;
+
+  bool operator==(const Results&) const = default;
+};
+
+}  // namespace grindgate

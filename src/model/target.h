@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "model/metrics.h"
+
+namespace grindgate {
+
+// `automatic` is `test` for a known framework and `process` for any other program.
+enum class RegionKind { automatic, test, process, markers, function };
+inline constexpr std::array<std::string_view, 5> region_names = {"auto", "test", "process",
+                                                                 "markers", "function"};
+struct Region {
+  RegionKind kind = RegionKind::automatic;
+  std::string function;
+};
+
+enum class Isolation { automatic, process };
+inline constexpr std::array<std::string_view, 2> isolation_names = {"auto", "process"};
+
+// The values of `framework:`. "none" measures a program as one test.
+inline constexpr std::array<std::string_view, 6> framework_names = {"auto",   "none",    "gtest",
+                                                                    "catch2", "doctest", "boost"};
+
+struct Cache {
+  std::uint64_t size = 0;
+  std::uint64_t ways = 0;
+  std::uint64_t line = 0;
+};
+
+struct CallgrindOptions {
+  Cache i1{32 << 10, 8, 64};
+  Cache d1{32 << 10, 8, 64};
+  Cache ll{8 << 20, 16, 64};
+  bool dump_instr = false;
+  bool collect_jumps = false;
+  bool separate_threads = false;
+};
+
+struct MassifOptions {
+  bool pages_as_heap = false;  // never together with `stacks`; leaves only peak_heap
+  bool stacks = false;
+  std::vector<std::string> alloc_fn;
+  std::vector<std::string> ignore_fn;
+  int depth = 30;               // 1 to 200
+  int heap_admin = 8;           // 0 to 1024
+  std::string time_unit = "i";  // "i", "ms" or "B"
+  int detailed_freq = 10;       // 1 to 1,000,000
+  int max_snapshots = 100;      // 10 to 1,000
+};
+
+// How a program's end is read, as CTest's properties of the same names say.
+struct ExitRules {
+  std::optional<int> skip_return_code;
+  std::vector<std::string> skip_patterns;  // CMake's regular expressions, over stdout and stderr
+  std::vector<std::string> pass_patterns;
+  std::vector<std::string> fail_patterns;
+  bool will_fail = false;
+
+  bool operator==(const ExitRules&) const = default;
+};
+
+// A program to measure. Paths are absolute, or relative to the current directory.
+struct Target {
+  std::string name;
+  std::vector<std::string> command;  // empty in a config entry that only holds settings
+  std::string working_directory;     // empty: the current directory
+  std::map<std::string, std::string> env;
+  std::vector<std::string> pass_env;  // names or globs
+  std::string framework = "auto";
+  Region region;
+  std::set<Tool> tools = {Tool::callgrind, Tool::massif};
+  CallgrindOptions callgrind;
+  MassifOptions massif;
+  Isolation isolation = Isolation::automatic;
+  double timeout = 600;  // seconds for one test under one tool
+
+  // From CTest alone. Several Targets may share a name if their `cases` differ.
+  std::optional<std::vector<std::string>> cases;  // only these; absent: all that it lists
+  ExitRules rules;
+  std::vector<std::string> locks;  // no two runs that hold the same lock overlap
+  bool serial = false;             // nothing else runs beside it
+};
+
+}  // namespace grindgate

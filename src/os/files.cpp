@@ -1,0 +1,80 @@
+#include "os/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include "base/error.h"
+#include "base/format.h"
+
+namespace grindgate {
+namespace fs = std::filesystem;
+
+Descriptor::~Descriptor() {
+  if (fd_ >= 0) close(fd_);
+}
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+std::string read_file(const fs::path& path, std::size_t limit) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.get() < 0) throw bad_input("cannot read {}: {}", path.string(), last_error());
+  std::error_code no_size;
+  const auto size = fs::file_size(path, no_size);
+  std::string content;
+  std::array<char, 1 << 16> block;
+  while ((no_size ? content.size() : size) <= limit) {
+    const auto count = read(file.get(), block.data(), block.size());
+    if (count < 0) throw bad_input("cannot read {}: {}", path.string(), last_error());
+    if (count == 0) return content;
+    content.append(block.data(), count);
+  }
+  throw bad_input("{} is larger than the limit of {}", path.string(), format_bytes(limit));
+}
+
+void write_atomically(const fs::path& path, std::string_view content) {
+  const fs::path target = fs::weakly_canonical(fs::absolute(path));
+  const fs::path draft = target.parent_path() / fmt::format(".grindgate-{}.tmp", gettid());
+  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  bool sound = file.get() >= 0;
+  if (struct stat old{}; sound && stat(target.c_str(), &old) == 0) fchmod(file.get(), old.st_mode);
+  while (sound && !content.empty()) {
+    const auto count = write(file.get(), content.data(), content.size());
+    sound = count > 0;
+    if (sound) content.remove_prefix(count);
+  }
+  if (sound && fsync(file.get()) == 0 && rename(draft.c_str(), target.c_str()) == 0) return;
+  const std::string cause = last_error();
+  unlink(draft.c_str());
+  throw refusal("cannot write {}: {}", path.string(), cause);
+}
+
+Descriptor lock_folder(const fs::path& folder, bool wait) {
+  Descriptor handle(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (handle.get() < 0) throw bad_input("cannot open {}: {}", folder.string(), last_error());
+  if (flock(handle.get(), LOCK_EX | (wait ? 0 : LOCK_NB)) == 0) return handle;
+  if (errno != EWOULDBLOCK) throw refusal("cannot lock {}: {}", folder.string(), last_error());
+  throw refusal("another grindgate is writing to {}; wait for it, or give this run its own --out",
+                folder.string());
+}
+
+TempFolder::TempFolder(const fs::path& pattern) {
+  std::string name = pattern.string();
+  if (mkdtemp(name.data()) == nullptr) {
+    throw refusal("cannot make a folder in {}: {}", pattern.parent_path().string(), last_error());
+  }
+  path_ = name;
+}
+
+TempFolder::~TempFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace grindgate

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace grindgate {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int fd = -1) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor();
+  int get() const { return fd_; }
+
+ private:
+  int fd_;
+};
+
+// The text of the current `errno`.
+std::string last_error();
+
+// The whole file. One that is unreadable or larger than `limit` bytes is bad input.
+std::string read_file(const std::filesystem::path& path, std::size_t limit = 1 << 30);
+
+// Replaces the file in one step: a reader sees the old content or the new, whatever happens.
+// A symbolic link is followed, and the file's permissions are kept.
+void write_atomically(const std::filesystem::path& path, std::string_view content);
+
+// Holds an exclusive lock on a folder while it lives. Waits for another holder if `wait` is set,
+// and otherwise refuses.
+Descriptor lock_folder(const std::filesystem::path& folder, bool wait);
+
+// A new private folder, removed with its content at the end of the scope.
+class TempFolder {
+ public:
+  // `pattern` ends in XXXXXX.
+  explicit TempFolder(const std::filesystem::path& pattern);
+  TempFolder(const TempFolder&) = delete;
+  TempFolder& operator=(const TempFolder&) = delete;
+  ~TempFolder();
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace grindgate

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "os/files.h"
+
+namespace grindgate {
+
+using Environment = std::map<std::string, std::string>;
+Environment current_environment();
+
+// The absolute path of a program, looked up on `search_path` unless its name holds a slash.
+std::optional<std::string> find_program(const std::string& name, const std::string& search_path);
+
+struct Command {
+  std::vector<std::string> words;  // the first is looked up on grindgate's own PATH
+  std::string directory;           // empty: the current one
+  Environment env = current_environment();
+};
+
+// How a process ended.
+struct Ending {
+  int code = 0;  // its exit code, if no signal ended it
+  int signal = 0;
+  bool timed_out = false;
+
+  static Ending from_wait_status(int status);
+  bool succeeded() const { return code == 0 && signal == 0 && !timed_out; }
+  // "exit code 3", "SIGSEGV (Segmentation fault)" or "timeout".
+  std::string describe() const;
+};
+
+struct Finished {
+  Ending ending;
+  std::string output;  // stdout and stderr together
+};
+
+// Runs a command with no input, and ends whatever it leaves running. Past `keep` bytes, the middle
+// of its output is dropped. Refuses a command that cannot be started.
+Finished run_command(const Command& command, double timeout_seconds, std::size_t keep = 1 << 28);
+
+}  // namespace grindgate

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "model/detail.h"
+#include "model/verdict.h"
+
+namespace grindgate {
+
+// Reports compute nothing: each shows the same Verdict, and returns text.
+
+struct Terminal {
+  int columns = 80;
+  bool colour = false;
+};
+
+// A test's detail, where its profiles are still there.
+using DetailSource = std::function<std::optional<Detail>(const TestResult&)>;
+
+std::string console_report(const Verdict& verdict, const Terminal& terminal);
+std::string junit_report(const Verdict& verdict);
+// Under 60,000 bytes, however many tests fail.
+std::string markdown_report(const Verdict& verdict);
+std::string html_report(const Verdict& verdict, const DetailSource& details);
+
+}  // namespace grindgate

@@ -32,6 +32,9 @@ struct Options {
 
   // accept
   std::vector<std::string> from;
+
+  // init
+  bool force = false;
 };
 
 }  // namespace grindgate

@@ -30,6 +30,7 @@ struct Blame {
   std::vector<Culprit> culprits;
   std::int64_t rest = 0;
   std::int64_t total = 0;
+  bool of_change = false;  // else of the whole figure: no baseline, or an old breach of a ceiling
 };
 
 enum class Standing { steady, improved, warned, broken };

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "cli/options.h"
+#include "model/results.h"
+#include "model/settings.h"
+
+namespace grindgate {
+
+// What every command starts from. Flags for measuring are not yet applied to `settings`.
+struct Project {
+  Settings settings;
+  std::filesystem::path config_path;  // empty where there is no config
+  std::filesystem::path baseline_path;
+  std::filesystem::path out;
+  std::optional<Results> baseline;  // absent where the file does not exist
+  bool baseline_named = false;      // by flag or config, so that `publish` reports its absence
+
+  const Results* baseline_or_null() const { return baseline ? &*baseline : nullptr; }
+};
+
+// Reads the config and the baseline. A damaged one, or a named config that is missing, is bad
+// input.
+Project load_project(const Options& options);
+// The same without the baseline.
+Project load_config(const Options& options);
+
+// Reads a results file or a baseline.
+Results load_results(const std::filesystem::path& path);
+
+}  // namespace grindgate

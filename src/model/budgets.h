@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/metrics.h"
+
+namespace grindgate {
+
+enum class Severity { fail, warn, off };
+inline constexpr std::array<std::string_view, 3> severity_names = {"fail", "warn", "off"};
+
+// How far a figure may rise.
+struct Margin {
+  double amount = 0;      // in the figure's own unit (points for a rate), unless `relative`
+  bool relative = false;  // percent of the baseline
+
+  bool operator==(const Margin&) const = default;
+};
+
+// What a rule says about one metric. An absent part is left to earlier rules, and an infinite
+// `max` or `max_increase` lifts theirs.
+struct Limit {
+  std::optional<double> max;
+  std::optional<Margin> max_increase;
+  std::optional<std::vector<Margin>> noise_floor;  // all must be passed; of a rate, by its misses
+  std::optional<Severity> severity;
+  std::string origin;  // "FILE:LINE" of a `max` or `max_increase`; empty for a built-in default
+
+  bool operator==(const Limit&) const = default;
+};
+
+using Limits = std::map<const Metric*, Limit>;
+
+struct Rule {
+  std::vector<std::string> tests;  // globs over ids
+  Limits limits;
+  std::string origin;  // "FILE:LINE"; empty for a built-in default
+
+  bool operator==(const Rule&) const = default;
+};
+
+struct Budgets {
+  std::vector<Rule> rules;               // the built-in defaults first; later ones override
+  Severity on_missing = Severity::warn;  // never `off`
+
+  bool operator==(const Budgets&) const = default;
+};
+
+// What all the rules together say about a test. A lifted limit is absent, as is a metric that is
+// off or has neither `max` nor `max_increase`.
+Limits limits_for(const Budgets& budgets, const std::string& id);
+
+}  // namespace grindgate

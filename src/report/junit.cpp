@@ -1,0 +1,191 @@
+#include <fmt/core.h>
+
+#include <map>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "base/text.h"
+#include "report/account.h"
+#include "report/reports.h"
+#include "report/words.h"
+
+namespace grindgate {
+namespace {
+
+// GitLab refuses a file of 30 MB. Past this much text, a case gets its summary alone.
+constexpr std::size_t junit_text_limit = 12 << 20;
+constexpr Terminal junit_page{.columns = 120};
+
+struct JunitCase {
+  std::string name;
+  double seconds = 0;
+  std::string element;  // "failure", "error", "skipped" or empty
+  std::string type;
+  std::string message;
+  std::string text;
+  std::string out;
+};
+
+using JunitSuites = std::map<std::string, std::vector<JunitCase>>;
+
+JunitCase case_of(const TestVerdict& test) {
+  JunitCase entry{.name = test.id,
+                  .seconds = test.result ? test.result->seconds : 0,
+                  .message = summary_of(test)};
+  if (test.state == TestState::error) {
+    const bool ran = test.result && test.result->outcome != Outcome::measured;
+    entry.element = "error";
+    entry.type = ran ? name_in(outcome_names, test.result->outcome) : "not_comparable";
+  } else if (test.fails) {
+    entry.element = "failure";
+    entry.type = test.state == TestState::missing ? "missing" : "budget";
+  } else if (test.state == TestState::missing || test.state == TestState::skipped) {
+    entry.element = "skipped";
+  }
+  return entry;
+}
+
+// GitLab shows the text and not the message, so the text begins with the message.
+std::string failure_text(const TestVerdict& test) {
+  Page page(junit_page);
+  if (!test.cause.empty()) {
+    page.prose(0, test.cause);
+  } else {
+    page.spans(0, {{summary_of(test)}});
+  }
+  page.gap();
+  write_readings(page, 0, test, 5);
+  if (test.result) {
+    write_output(page, 0, *test.result, 100);
+    page.gap();
+    write_next_steps(page, 0, *test.result);
+  }
+  return page.text();
+}
+
+std::string figures_text(const TestVerdict& test) {
+  Page page(junit_page);
+  for (const auto& reading : test.readings) write_reading(page, 0, reading);
+  return page.text();
+}
+
+JunitSuites suites_of(const Verdict& verdict) {
+  JunitSuites suites;
+  for (const auto& problem : verdict.problems) {
+    suites["grindgate"].push_back({"run", 0, "error", "run", first_line(problem), problem});
+  }
+  std::size_t bytes = 0;
+  for (const auto& test : verdict.tests) {
+    auto entry = case_of(test);
+    entry.text = entry.message;
+    if (bytes < junit_text_limit) {
+      if (!entry.type.empty()) entry.text = failure_text(test);
+      entry.out = figures_text(test);
+    }
+    bytes += entry.text.size() + entry.out.size();
+    suites[clean_line(target_of(test.id))].push_back(std::move(entry));
+  }
+  return suites;
+}
+
+// pugixml writes control characters and invalid UTF-8 that other parsers reject, and stops at NUL.
+void set_attribute(pugi::xml_node node, const char* name, std::string_view value) {
+  node.append_attribute(name) = clean_line(value).c_str();
+}
+
+void set_text(pugi::xml_node node, std::string_view text) {
+  node.text() = clean_text(text).c_str();
+}
+
+void set_time(pugi::xml_node node, double seconds) {
+  set_attribute(node, "time", fmt::format("{:.3f}", seconds));
+}
+
+void add_property(pugi::xml_node properties, const char* name, std::string_view value) {
+  auto property = properties.append_child("property");
+  set_attribute(property, "name", name);
+  set_attribute(property, "value", value);
+}
+
+void add_preamble(pugi::xml_node suite, const Verdict& verdict) {
+  auto properties = suite.append_child("properties");
+  add_property(properties, "verdict", verdict.headline);
+  for (const auto& notice : verdict.notices) add_property(properties, "notice", notice);
+  for (const auto& cause : verdict.common_causes) {
+    add_property(properties, "common cause", cause.culprit.function + " " + claim_of(cause));
+  }
+  if (!verdict.review) return;
+  for (const auto& edit : verdict.review->edits) add_property(properties, "review", edit);
+  for (const auto& test : verdict.review->excused) {
+    add_property(properties, "accepted", test.id + ": " + summary_of(test));
+  }
+}
+
+void add_cases(pugi::xml_node suite, const std::string& target,
+               const std::vector<JunitCase>& cases) {
+  std::map<std::string, int> uses;
+  for (const auto& entry : cases) {
+    auto node = suite.append_child("testcase");
+    set_attribute(node, "classname", target);
+    // Of cases with one name GitLab keeps the first, and cleaning can make two names equal.
+    const int use = ++uses[clean_line(entry.name)];
+    set_attribute(node, "name", use == 1 ? entry.name : fmt::format("{} ({})", entry.name, use));
+    set_time(node, entry.seconds);
+    if (!entry.element.empty()) {
+      auto outcome = node.append_child(entry.element.c_str());
+      if (!entry.type.empty()) set_attribute(outcome, "type", entry.type);
+      set_attribute(outcome, "message", abridge(entry.message, 1000));
+      set_text(outcome, entry.text);
+    }
+    if (!entry.out.empty()) set_text(node.append_child("system-out"), entry.out);
+  }
+}
+
+// Cases by their element.
+using JunitCounts = std::map<std::string, std::size_t>;
+
+void set_counts(pugi::xml_node node, JunitCounts counts) {
+  node.append_attribute("tests") =
+      counts[""] + counts["failure"] + counts["error"] + counts["skipped"];
+  node.append_attribute("failures") = counts["failure"];
+  node.append_attribute("errors") = counts["error"];
+}
+
+}  // namespace
+
+std::string junit_report(const Verdict& verdict) {
+  pugi::xml_document document;
+  auto declaration = document.append_child(pugi::node_declaration);
+  set_attribute(declaration, "version", "1.0");
+  set_attribute(declaration, "encoding", "UTF-8");
+  auto root = document.append_child("testsuites");
+  set_attribute(root, "name", "grindgate");
+
+  auto suites = suites_of(verdict);
+  if (suites.empty()) suites["grindgate"] = {};  // an empty shard still has a verdict to carry
+  JunitCounts totals;
+  for (const auto& [target, cases] : suites) {
+    JunitCounts counts;
+    double seconds = 0;
+    for (const auto& entry : cases) {
+      ++counts[entry.element];
+      ++totals[entry.element];
+      seconds += entry.seconds;
+    }
+    auto suite = root.append_child("testsuite");
+    set_attribute(suite, "name", target);
+    set_counts(suite, counts);
+    suite.append_attribute("skipped") = counts["skipped"];
+    set_time(suite, seconds);
+    if (suite == root.first_child()) add_preamble(suite, verdict);
+    add_cases(suite, target, cases);
+  }
+  set_counts(root, totals);
+  set_time(root, verdict.seconds);
+
+  std::ostringstream xml;
+  document.save(xml, "  ");
+  return xml.str();
+}
+
+}  // namespace grindgate

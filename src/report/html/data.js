@@ -1,0 +1,105 @@
+// The report's data, as html.cpp packs it, and the formats of its figures.
+/* exported loadReport, formatCount, formatBytes, formatValue, formatShare, tightest */
+
+/**
+ * @typedef {{key: string, label: string, unit: string}} Metric
+ * @typedef {{metric: string, current: number, baseline: ?number, standing: string, change: string,
+ *   limit: string, headroom: ?number, spread: string}} Reading
+ * @typedef {{id: string, state: string, hint: string, readings: Reading[], index: number}} Test
+ * @typedef {{name: string, calls: number, ir: number}} Call
+ * @typedef {{name: string, place: string, calls: number, self: number, inclusive: number,
+ *   d1: number, ll: number, callers: Call[], callees: Call[]}} ProfiledFunction
+ * @typedef {{file: string, line: number, name: string, text: string, ir: number, d1: number,
+ *   ll: number}} Line
+ * @typedef {{time: number, useful: number, extra: number, stacks: number}} Sample
+ * @typedef {{depth: number, bytes: number, name: string, place: string}} TreeRow
+ * @typedef {{functions: ProfiledFunction[], lines: Line[], timeUnit: string, heap: Sample[],
+ *   peak: number, tree: TreeRow[], files: string[]}} Profile
+ * @typedef {{name: string, place: string, calls: string, before: string, after: string,
+ *   amount: string, value: number}} BlameRow
+ * @typedef {{label: string, ofChange: boolean, total: string, rows: BlameRow[]}} Blame
+ * @typedef {{name: string, ir: ?number, heap: ?number}} Process
+ * @typedef {{cause: string, output: string, notes: string[], reproduce: string, folder: string,
+ *   processes: Process[], blames: Blame[], profile: ?Profile}} TestBody
+ * @typedef {{passed: boolean, headline: string, duration: string,
+ *   counts: {state: string, count: number}[], problems: string[], notices: string[],
+ *   causes: {name: string, place: string, claim: string}[],
+ *   review: ?{base: string, edits: string[]}, accept: string, advice: string,
+ *   metrics: Metric[]}} Summary
+ * @typedef {Summary & {tests: Test[], bodies: number,
+ *   body: (test: Test) => ?TestBody}} GateReport
+ */
+
+/**
+ * Reverses Packer (packer.h).
+ * @param {any} value
+ * @param {string[]} strings
+ * @returns {any}
+ */
+function unpack(value, strings) {
+  if (typeof value === 'string') return strings[Number(value)];
+  if (!Array.isArray(value)) return value;
+  const items = value.slice(1).map((item) => unpack(item, strings));
+  if (value[0] === 0) return items;
+  return Object.fromEntries(strings[value[0]].split(' ').map((key, i) => [key, items[i]]));
+}
+
+/**
+ * A test's body stays packed until its page is opened.
+ * @param {string} json
+ * @returns {GateReport}
+ */
+function loadReport(json) {
+  const {strings, root: [summary, rows, [, ...bodies]]} = JSON.parse(json);
+  /** @type {Test[]} */
+  const tests = unpack(rows, strings);
+  tests.forEach((test, index) => (test.index = index));
+  return {
+    ...unpack(summary, strings),
+    tests,
+    bodies: Math.min(bodies.length, tests.length),
+    body: (test) => unpack(bodies[test.index] ?? null, strings),
+  };
+}
+
+/** @param {number} count */
+function formatCount(count) {
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** @param {number} bytes */
+function formatBytes(bytes) {
+  if (bytes < 10 * 1024) return `${formatCount(bytes)} B`;
+  const units = ['KiB', 'MiB', 'GiB', 'TiB'];
+  const power = Math.min(Math.floor(Math.log2(bytes) / 10), units.length);
+  const value = bytes / 1024 ** power;
+  return `${value.toFixed(value < 10 ? 2 : 1)} ${units[power - 1]}`;
+}
+
+/**
+ * @param {string} unit
+ * @param {?number} value
+ */
+function formatValue(unit, value) {
+  if (value === null) return '';
+  if (unit === 'rate') return `${value.toFixed(2)}%`;
+  return unit === 'bytes' ? formatBytes(value) : formatCount(value);
+}
+
+/**
+ * @param {number} part
+ * @param {number} whole
+ */
+function formatShare(part, whole) {
+  return whole > 0 ? `${(100 * part / whole).toFixed(1)}%` : '';
+}
+
+/**
+ * The reading with the least headroom.
+ * @param {Test} test
+ * @returns {Reading | undefined}
+ */
+function tightest(test) {
+  const limited = test.readings.filter((reading) => reading.headroom !== null);
+  return limited.sort((a, b) => Number(a.headroom) - Number(b.headroom))[0];
+}

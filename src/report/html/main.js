@@ -1,0 +1,72 @@
+// Starts the page. The address's fragment names the open test, so Back and links to a test work.
+
+/** @param {string} id */
+function part(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+function switchTheme() {
+  const root = document.documentElement;
+  root.dataset.theme = getComputedStyle(root).colorScheme === 'dark' ? 'light' : 'dark';
+}
+
+/**
+ * Moves the focus down or up the table's rows.
+ * @param {number} step
+ */
+function focusRow(step) {
+  const links = [...part('overview').querySelectorAll('tbody a')];
+  const next = links[links.findIndex((link) => link === document.activeElement) + step];
+  if (next instanceof HTMLElement) next.focus();
+}
+
+function start() {
+  const report = loadReport(part('data').textContent ?? '');
+  const {page, selected} = overviewPage(report);
+  part('overview').replaceChildren(page);
+  /** @type {Test | undefined} */
+  let open;
+
+  function route() {
+    const previous = open;
+    open = report.tests.find((test) => location.hash === `#${encodeURIComponent(test.id)}`);
+    part('overview').hidden = Boolean(open);
+    part('test').hidden = !open;
+    part('test').replaceChildren(open ? testPage(report, open) : '');
+    if (open) {
+      part('test').querySelector('h1')?.focus({preventScroll: true});
+      scrollTo(0, 0);
+    } else if (previous) {
+      document.getElementById(`row-${previous.index}`)?.focus();
+    }
+  }
+
+  /** @param {number} step */
+  function move(step) {
+    if (!open) return focusRow(step);
+    const next = selected()[selected().indexOf(open) + step];
+    if (next) location.hash = encodeURIComponent(next.id);
+  }
+
+  addEventListener('keydown', (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target === part('filter')) {
+      if (event.key === 'Enter' || event.key === 'ArrowDown') {
+        event.preventDefault();
+        focusRow(1);
+      }
+    } else if (event.key === 'j' || event.key === 'k') {
+      move(event.key === 'j' ? 1 : -1);
+    } else if (event.key === 'Escape' && open) {
+      location.hash = '';
+    } else if (event.key === '/' && !open) {
+      event.preventDefault();
+      document.getElementById('filter')?.focus();
+    }
+  });
+  addEventListener('hashchange', route);
+  part('theme').addEventListener('click', switchTheme);
+  route();
+}
+
+start();

@@ -1,0 +1,76 @@
+// One test's page.
+/* exported testPage */
+
+/**
+ * @param {Test} test
+ * @param {Metric[]} metrics
+ */
+function readingsCard(test, metrics) {
+  if (test.readings.length === 0) return null;
+  const rows = metrics.flatMap(({key, label, unit}) =>
+    test.readings.filter((reading) => reading.metric === key).map((reading) => [
+      el('span', {}, capitalised(label), reading.spread &&
+          el('small', 'warned', `unsteady: ${reading.spread}; the best run is judged`)),
+      formatValue(unit, reading.baseline), formatValue(unit, reading.current),
+      el('span', reading.standing, reading.change), reading.limit, gauge(reading)]));
+  return card('Figures and budgets', '',
+      table(['Metric', '>Baseline', '>Current', '>Change', '>Limit', '>Headroom'], rows));
+}
+
+/** @param {Process[]} processes */
+function processesCard(processes) {
+  if (processes.length === 0) return null;
+  return card('Processes', 'Instructions add up; the peak is the largest of any one',
+      table(['Process', '>Instructions', '>Peak heap'], processes.map(
+          ({name, ir, heap}) => [name, formatValue('count', ir), formatValue('bytes', heap)])));
+}
+
+/**
+ * @param {Test} test
+ * @param {TestBody} body
+ */
+function profileCards(test, {profile, folder}) {
+  if (!profile) {
+    return [test.readings.length > 0 && el('p', 'muted',
+        'This test\'s profiles were not beside its results, so it has no charts or source lines.')];
+  }
+  const ir = test.readings.find((reading) => reading.metric === 'ir')?.current ?? 0;
+  const files = profile.files.map((file) => `${folder}/${file}`).join('\n');
+  return [heapCard(profile), treeCard(profile), linesCard(profile), functionsCard(profile, ir),
+    files && card('Raw profiles', 'Beside the results, for KCachegrind and ms_print',
+        el('pre', {}, files))];
+}
+
+/**
+ * @param {GateReport} report
+ * @param {Test} test
+ * @param {?TestBody} body
+ */
+function testCards(report, test, body) {
+  const readings = readingsCard(test, report.metrics);
+  if (!body) {
+    return [test.hint && el('p', {}, test.hint), readings, banner('', 'Abridged',
+        'This file had no room for this test\'s details. ', el('code', {}, 'grindgate show TEST'),
+        ' has them.')];
+  }
+  return [
+    body.cause && banner(test.state, 'Cause', body.cause),
+    ...body.notes.map((note) => banner('', 'Note', note)),
+    commandBox('To reproduce', body.reproduce),
+    body.output && card('Output', '', el('pre', {tabindex: 0}, body.output)),
+    readings,
+    ...body.blames.map((blame) => blameCard(blame, body.profile?.functions ?? [])),
+    processesCard(body.processes),
+    ...profileCards(test, body),
+  ];
+}
+
+/**
+ * @param {GateReport} report
+ * @param {Test} test
+ */
+function testPage(report, test) {
+  return el('div', 'stack', el('a', {href: '#'}, '← All tests'),
+      el('div', 'title', el('h1', {tabindex: -1}, test.id), badge(test.state)),
+      ...testCards(report, test, report.body(test)));
+}

@@ -1,0 +1,124 @@
+// The pieces that every view is made of. Text only ever enters the page as text nodes.
+/* exported el, svg, card, table, badge, bar, gauge, nameCell, commandBox, banner, capitalised */
+
+/** @typedef {Node | string | null | undefined | false} Child */
+
+/**
+ * @template {Element} T
+ * @param {T} node
+ * @param {Record<string, string | number>} attributes
+ * @param {Child[]} children
+ */
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  for (const child of children) if (child) node.append(child);
+  return node;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {string | Record<string, string | number>} attributes A string is the class.
+ * @param {Child[]} children
+ */
+function el(tag, attributes = {}, ...children) {
+  const all = typeof attributes === 'string' ? {class: attributes} : attributes;
+  return fill(document.createElement(tag), all, children);
+}
+
+/**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {Child[]} children
+ */
+function svg(tag, attributes, ...children) {
+  return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+/** @param {string} text */
+function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
+ * @param {string} title
+ * @param {string} caption
+ * @param {Child[]} children
+ */
+function card(title, caption, ...children) {
+  const heading = el('div', 'heading', el('h2', {}, title), el('span', 'muted', caption));
+  return el('section', {class: 'card', 'aria-label': title}, heading, ...children);
+}
+
+/**
+ * @param {string[]} columns Titles. A leading ">" aligns a column to the right.
+ * @param {(Child[] | HTMLTableRowElement)[]} rows
+ */
+function table(columns, rows) {
+  const align = columns.map((title) => (title.startsWith('>') ? 'number' : ''));
+  const head = columns.map(
+      (title, i) => el('th', {class: align[i], scope: 'col'}, title.replace(/^>/, '')));
+  const body = rows.map((row) =>
+    Array.isArray(row) ? el('tr', {}, ...row.map((cell, i) => el('td', align[i], cell))) : row);
+  return el('div', 'scroll',
+      el('table', {}, el('thead', {}, el('tr', {}, ...head)), el('tbody', {}, ...body)));
+}
+
+/** @param {string} state */
+function badge(state) {
+  return el('span', `badge ${state}`, state);
+}
+
+/**
+ * @param {number} fraction
+ * @param {string} kind
+ */
+function bar(fraction, kind = '') {
+  const width = `width: ${100 * Math.max(0, Math.min(1, fraction || 0))}%`;
+  return el('span', {class: `bar ${kind}`, 'aria-hidden': 'true'}, el('span', {style: width}));
+}
+
+/**
+ * How much of a limit is left: the bar fills as the room runs out.
+ * @param {Reading | undefined} reading
+ */
+function gauge(reading) {
+  if (!reading || reading.headroom === null) return null;
+  const {headroom, standing} = reading;
+  const size = Math.abs(headroom);
+  const figure = size < 100 ? size.toFixed(1) : formatCount(size);
+  return el('span', 'gauge', bar(1 - headroom / 100, standing),
+      el('span', headroom < 0 ? standing : '', `${figure}% ${headroom < 0 ? 'over' : 'left'}`));
+}
+
+/**
+ * @param {Child} name
+ * @param {string} place
+ */
+function nameCell(name, place) {
+  return el('span', 'name', el('code', {}, name), place && el('span', 'muted place', place));
+}
+
+/**
+ * @param {string} label
+ * @param {string} command
+ */
+function commandBox(label, command) {
+  if (!command) return null;
+  const text = el('code', {}, command);
+  const copy = el('button', {type: 'button', 'aria-label': `Copy: ${label}`}, 'Copy');
+  copy.addEventListener('click', () => {
+    getSelection()?.selectAllChildren(text);
+    navigator.clipboard?.writeText(command).then(() => (copy.textContent = 'Copied'), () => {});
+  });
+  return el('div', 'command', el('span', 'muted', label), text, copy);
+}
+
+/**
+ * @param {string} kind
+ * @param {string} label
+ * @param {Child[]} children
+ */
+function banner(kind, label, ...children) {
+  return el('div', `banner ${kind}`, el('strong', {}, label), el('div', {}, ...children));
+}

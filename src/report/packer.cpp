@@ -1,0 +1,58 @@
+#include "report/packer.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/text.h"
+
+namespace grindgate {
+
+std::size_t Packer::index_of(std::string_view text) {
+  const auto [entry, added] = indexes_.try_emplace(std::string(text), indexes_.size());
+  if (added) {
+    table_ += ",\"";
+    for (const char c : clean_text(text)) {
+      if (contains("\"\\\n\t<", {&c, 1})) {
+        table_ += fmt::format("\\u{:04x}", static_cast<int>(c));
+      } else {
+        table_ += c;
+      }
+    }
+    table_ += '"';
+  }
+  return entry->second;
+}
+
+Packer::Value Packer::text(std::string_view text) {
+  return {'"' + std::to_string(index_of(text)) + '"'};
+}
+
+Packer::Value Packer::number(double number) {
+  if (!std::isfinite(number)) return {};
+  return {fmt::format("{:.15g}", std::round(number * 1e4) / 1e4)};
+}
+
+Packer::Value Packer::number(std::optional<double> number) {
+  return number ? Packer::number(*number) : Value{};
+}
+
+Packer::Value Packer::object(std::initializer_list<Field> fields) {
+  std::string keys;
+  std::string values;
+  for (const auto& field : fields) {
+    keys.append(keys.empty() ? "" : " ").append(field.key);
+    values.append(",").append(field.value.json);
+  }
+  return {'[' + std::to_string(index_of(keys)) + values + ']'};
+}
+
+Packer::Value Packer::texts(const std::vector<std::string>& texts) {
+  return list(texts, [&](const auto& one) { return text(one); });
+}
+
+std::string Packer::finish(const Value& root) const {
+  return fmt::format(R"({{"strings":[{}],"root":{}}})", table_, root.json);
+}
+
+}  // namespace grindgate

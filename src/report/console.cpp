@@ -19,7 +19,7 @@ void print_preamble(Page& page, const Verdict& verdict) {
   page.gap();
   for (const auto& cause : verdict.common_causes) {
     const auto& culprit = cause.culprit;
-    const auto place = place_of(culprit.file, culprit.line, culprit.object);
+    const auto place = shorten(place_of(culprit.file, culprit.line, culprit.object), page.room(4));
     page.prose(0,
                fmt::format("{}{} {}", shorten(culprit.function, page.room(2)),
                            place.empty() ? "" : " (" + place + ")", claim_of(cause)),

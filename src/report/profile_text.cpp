@@ -1,0 +1,166 @@
+#include "report/profile_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "report/account.h"
+#include "report/heap_text.h"
+#include "report/highlights.h"
+#include "report/log_safe.h"
+#include "report/words.h"
+
+namespace grindgate {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+constexpr Room show_room{
+    .functions = 10, .calls = 4, .lines = 20, .samples = 1000, .tree_rows = 24};
+constexpr std::size_t show_sites = 10;
+constexpr std::size_t show_call_graphs = 5;
+
+void show_heading(Page& page, std::string title) {
+  page.gap();
+  page.spans(0, {{std::move(title), Style::bold}});
+}
+
+std::string figure_in(const Counters& counters, const Metric& metric) {
+  const auto value = value_of(metric, counters);
+  return value ? format_value(metric.unit, *value) : "";
+}
+
+std::string other_runs(const TestResult& test, const Metric& metric) {
+  const auto differs = [&](const auto& run) {
+    return value_of(metric, run) != value_of(metric, test.counters);
+  };
+  if (std::ranges::none_of(test.runs, differs)) return "";
+  std::vector<std::string> figures;
+  for (const auto& run : test.runs) figures.push_back(figure_in(run, metric));
+  return "runs: " + join(figures, "; ");
+}
+
+void show_figures(Page& page, const TestResult& test) {
+  Rows rows = {{"", "", ""}};
+  for (const auto& metric : metrics()) {
+    if (auto figure = figure_in(test.counters, metric); !figure.empty()) {
+      rows.push_back({std::string(metric.label), std::move(figure), other_runs(test, metric)});
+    }
+  }
+  page.table(2, "lrl", rows);
+}
+
+void show_processes(Page& page, const TestResult& test) {
+  if (test.processes.empty()) return;
+  show_heading(page, "Processes");
+  Rows rows = {{"instructions", "peak heap", "process"}};
+  for (const auto& share : test.processes) {
+    rows.push_back({figure_in(share.counters, metric_of(Cost::ir)),
+                    figure_in(share.counters, metric_of(Cost::peak_heap)), share.process});
+  }
+  page.table(2, "rr~", rows);
+}
+
+void show_sites_of(Page& page, const TestResult& test, Cost cost, std::string title) {
+  auto sites = test.attribution.sites;
+  std::erase_if(sites, [&](const auto& site) { return site.costs[cost] == 0; });
+  if (sites.empty()) return;
+  std::stable_sort(sites.begin(), sites.end(),
+                   [&](const auto& a, const auto& b) { return a.costs[cost] > b.costs[cost]; });
+  sites.resize(std::min(sites.size(), show_sites));
+  show_heading(page, std::move(title));
+  const auto& metric = metric_of(cost);
+  Rows rows = {{std::string(metric.label), "calls", "function", "where"}};
+  for (const auto& site : sites) {
+    rows.push_back({format_value(metric.unit, static_cast<double>(site.costs[cost])),
+                    site.calls > 0 ? format_count(site.calls) : "", site.function,
+                    place_of(site.file, site.line, site.object)});
+  }
+  page.table(2, "rr~~", rows);
+}
+
+void show_functions(Page& page, const std::vector<FunctionDetail>& functions) {
+  if (functions.empty()) return;
+  show_heading(page, "Costliest functions, library code too");
+  Rows rows = {{"own Ir", "with callees", "D1 miss", "LL miss", "function"}};
+  for (const auto& f : functions) {
+    rows.push_back({format_count(f.self_ir), format_count(f.inclusive_ir),
+                    format_count(f.d1_misses), format_count(f.ll_misses), f.function});
+  }
+  page.table(2, "rrrr~", rows);
+
+  show_heading(page, "Callers (<) and callees (>)");
+  rows = {{"Ir", "calls", "function"}};
+  for (std::size_t i = 0; i < std::min(functions.size(), show_call_graphs); ++i) {
+    const auto& f = functions[i];
+    rows.push_back({format_count(f.inclusive_ir), format_count(f.calls), f.function});
+    for (const auto& [mark, calls] : {std::pair{"  < ", &f.callers}, {"  > ", &f.callees}}) {
+      for (const auto& call : *calls) {
+        rows.push_back({format_count(call.ir), format_count(call.calls), mark + call.function});
+      }
+    }
+  }
+  page.table(2, "rr~", rows);
+}
+
+void show_lines(Page& page, const std::vector<LineDetail>& lines) {
+  if (lines.empty()) return;
+  show_heading(page, "Hot source lines, each with the library code that it called");
+  Rows rows = {{"Ir", "D1 miss", "LL miss", "line", "source"}};
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const auto& line = lines[i];
+    if (i == 0 || line.file != lines[i - 1].file) rows.push_back({"", "", "", "", line.file + ":"});
+    rows.push_back(
+        {format_count(line.ir), format_count(line.d1_misses), format_count(line.ll_misses),
+         std::to_string(line.line),
+         "  " + (line.text.empty() ? "in " + line.function : std::string(trim(line.text)))});
+  }
+  page.table(2, "rrrr~", rows);
+}
+
+void show_detail(Page& page, const Detail& detail, const std::string& folder) {
+  show_functions(page, detail.functions);
+  show_lines(page, detail.lines);
+  if (!detail.heap.empty()) {
+    show_heading(page, "Heap over time");
+    write_heap_chart(page, detail);
+  }
+  if (!detail.peak_tree.empty()) {
+    show_heading(page, "Allocations at the peak, with their callers beneath them");
+    write_heap_tree(page, detail.peak_tree);
+  }
+  if (!detail.files.empty()) show_heading(page, "Raw profiles, for KCachegrind and ms_print");
+  for (const auto& file : detail.files) page.spans(2, {{fmt::format("{}/{}", folder, file)}});
+}
+
+}  // namespace
+
+std::string profile_report(const TestResult& test, const std::optional<Detail>& detail,
+                           const std::string& folder, const Terminal& terminal) {
+  Page page(terminal);
+  const bool measured = test.outcome == Outcome::measured;
+  page.spans(
+      0, {{test.id, Style::bold},
+          {std::string(name_in(outcome_names, test.outcome)), measured ? Style::dim : Style::red}});
+  page.prose(2, test.cause);
+  write_output(page, 2, test, 1000);
+  show_figures(page, test);
+  write_next_steps(page, 2, test);
+  show_processes(page, test);
+  show_sites_of(page, test, Cost::ir,
+                "Project functions, each with the library code that it called");
+  if (detail) {
+    show_detail(page, highlights(*detail, show_room), folder);
+  } else if (measured) {
+    show_sites_of(page, test, Cost::peak_heap, "Project functions that hold the heap at its peak");
+    page.gap();
+    page.prose(0,
+               "This test's profiles are not beside its results, so there are no callers, source "
+               "lines or heap chart. Run the test again to get them.");
+  }
+  return disarm(page.text());
+}
+
+}  // namespace grindgate

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <string>
+
+#include "model/verdict.h"
+
+namespace grindgate {
+
+// Instructions rose from 100,000 to 112,000: seven culprits, and 500 elsewhere.
+inline TestVerdict regressed_test(const std::string& id, const TestResult* result = nullptr) {
+  Blame blame{.rest = 500, .total = 12'000, .of_change = true};
+  blame.culprits.push_back({"", "parse_row", "src/parser.cpp", 42, 1'000, 9'500, 8'500, 1, 4'000});
+  for (int i = 0; i < 6; ++i) {
+    blame.culprits.push_back(
+        {.function = "helper" + std::to_string(i), .after = 500, .change = 500, .is_new = true});
+  }
+  const Reading reading{.metric = find_metric("ir"),
+                        .current = 112'000,
+                        .baseline = 100'000,
+                        .standing = Standing::broken,
+                        .change = "+12.0%",
+                        .limit = "+2%",
+                        .blame = blame};
+  return {.id = id,
+          .state = TestState::regressed,
+          .result = result,
+          .fails = true,
+          .readings = {reading}};
+}
+
+inline Verdict failed_verdict(std::vector<TestVerdict> tests) {
+  return {.exit_code = ExitCode::over_budget,
+          .headline = "some tests are over budget",
+          .tests = std::move(tests),
+          .accept_command = "grindgate accept"};
+}
+
+// Every list of a verdict holds `count` entries, and every text is `text`. It points to `result`.
+inline Verdict crowded_verdict(const std::string& text, std::size_t count, TestResult& result) {
+  result = {.cause = text, .output = text, .notes = {text}, .reproduce = "grindgate " + text};
+  auto test = regressed_test(text, &result);
+  test.cause = text + "\n" + text;
+  test.readings[0].spread = text;
+  test.readings[0].over_ceiling = true;
+  for (auto& culprit : test.readings[0].blame.culprits) culprit.function = culprit.file = text;
+
+  Verdict verdict = failed_verdict({});
+  verdict.headline = text;
+  verdict.accept_command = result.reproduce;
+  verdict.problems = verdict.notices = std::vector(count, text);
+  verdict.common_causes.assign(count, {test.readings[0].blame.culprits[0], Cost::ir, count});
+  verdict.review = Review{text, std::vector(count, test), std::vector(count, text)};
+  for (std::size_t state = 0; state < test_state_names.size(); ++state) {
+    test.state = static_cast<TestState>(state);
+    verdict.tests.insert(verdict.tests.end(), count, test);
+  }
+  return verdict;
+}
+
+}  // namespace grindgate

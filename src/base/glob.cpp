@@ -14,6 +14,15 @@ bool glob_match_any(const std::vector<std::string>& patterns, const std::string&
   return std::ranges::any_of(patterns, [&](const auto& one) { return glob_match(one, text); });
 }
 
+bool globs_may_overlap(const std::string& a, const std::string& b) {
+  const auto a_fixed = a.find_first_of("*?[\\");
+  const auto b_fixed = b.find_first_of("*?[\\");
+  if (a_fixed == std::string::npos) return glob_match(b, a);
+  if (b_fixed == std::string::npos) return glob_match(a, b);
+  const auto shared = std::min(a_fixed, b_fixed);
+  return a.compare(0, shared, b, 0, shared) == 0;
+}
+
 std::string glob_escape(std::string_view text) {
   std::string pattern;
   for (const char c : text) {

@@ -1,0 +1,19 @@
+# grindgate's built-in budgets. The rules in your grindgate.yml come after these and override them,
+# limit by limit. A limit here is passed over for a target that does not measure its metric.
+budgets:
+  - tests: "*"
+
+    # Harmless commits moved isolated tests by up to 1.5%, or about 2,400 instructions.
+    ir: {max_increase: 2%, noise_floor: 5000}
+    peak_heap: {max_increase: 2%, noise_floor: 1 KiB}
+
+    # An optimisation often raises a miss rate, by removing references that hit. So a rate fails
+    # only if the misses behind it also rise by both amounts of its noise floor.
+    d1_miss_rate: {max_increase: 0.5pp, noise_floor: [10%, 1000]}
+    ll_miss_rate: {max_increase: 0.5pp, noise_floor: [10%, 1000]}
+
+    # These gate only where a config gives them a limit, as do allocations, allocated_bytes and
+    # leaked_bytes, which have no noise floor.
+    lld_miss_rate: {noise_floor: [10%, 1000]}
+    d1_misses: {noise_floor: 1000}
+    ll_misses: {noise_floor: 1000}

@@ -16,6 +16,9 @@ std::string baseline_to_json(const Results& results);
 // Reads either of the two. A fault is bad input that names `file`.
 Results results_from_json(std::string_view text, const std::string& file);
 
+// Whether results_to_json wrote the text, judged by its layout.
+bool looks_like_results(std::string_view text);
+
 // The text of a test's detail.json, and the reverse.
 std::string detail_to_json(const Detail& detail);
 Detail detail_from_json(std::string_view text, const std::string& file);

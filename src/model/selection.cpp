@@ -1,0 +1,32 @@
+#include "model/selection.h"
+
+#include <algorithm>
+
+#include "base/glob.h"
+
+namespace grindgate {
+
+const TestResult* find_test(const Results& results, const std::string& id) {
+  const auto found = std::ranges::lower_bound(results.tests, id, {}, &TestResult::id);
+  return found != results.tests.end() && found->id == id ? &*found : nullptr;
+}
+
+bool went_wrong(const TestResult& test) {
+  return test.outcome != Outcome::measured && test.outcome != Outcome::skipped;
+}
+
+bool is_lone_shard(const Results& results) { return results.shard && results.shard->count > 1; }
+
+bool is_gone(const Results& results, const std::string& id) {
+  if (results.tests.empty() || !results.problems.empty() || is_lone_shard(results)) return false;
+  if (find_test(results, id) != nullptr) return false;
+  const TestResult* whole_target = find_test(results, target_of(id));
+  if (whole_target != nullptr && went_wrong(*whole_target)) return false;
+  return results.selections.empty() ||
+         std::ranges::any_of(results.selections, [&](const Selection& selection) {
+           return (selection.filters.empty() || glob_match_any(selection.filters, id)) &&
+                  !glob_match_any(selection.excluded, id);
+         });
+}
+
+}  // namespace grindgate

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "model/results.h"
+
+namespace grindgate {
+
+// Null if there is no such test.
+const TestResult* find_test(const Results& results, const std::string& id);
+
+// Neither measured nor skipped.
+bool went_wrong(const TestResult& test);
+
+// Whether the results are one shard of several.
+bool is_lone_shard(const Results& results);
+
+// Whether the results show that a test does not exist: they lack it, and would have it if it did.
+// A lone shard, a run with a problem and a target that failed as a whole show nothing of the kind.
+bool is_gone(const Results& results, const std::string& id);
+
+}  // namespace grindgate

@@ -59,7 +59,8 @@ std::string ungrouped(std::string_view text) {
   std::string bare;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const bool between = i > 0 && digit_at(text, i - 1) && digit_at(text, i + 1);
-    const bool before_three = digit_at(text, i + 2) && digit_at(text, i + 3) && !digit_at(text, i + 4);
+    const bool before_three =
+        digit_at(text, i + 2) && digit_at(text, i + 3) && !digit_at(text, i + 4);
     const bool groups = text[i] == '_' || text[i] == '\'' ||
                         (before_three && (text[i] == ' ' || (text[i] == ',' && commas_group)));
     if (!between || !groups) bare += text[i];
@@ -94,11 +95,13 @@ Quantity parse_quantity(std::string_view text) {
   const double value = number * suffix->factor;
   if (error != std::errc() || value > 1e18) throw wrong("is out of range");
 
-  const bool is_whole = suffix->dimension == Dimension::plain || suffix->dimension == Dimension::count ||
+  const bool is_whole = suffix->dimension == Dimension::plain ||
+                        suffix->dimension == Dimension::count ||
                         suffix->dimension == Dimension::bytes;
   if (!is_whole) return {value, suffix->dimension};
   if (suffix->factor > 1) return {std::round(value), suffix->dimension};
-  if (value >= 1 && digits.size() > 4 && digits[digits.size() - 4] == '.' && !contains(digits, "e")) {
+  if (value >= 1 && digits.size() > 4 && digits[digits.size() - 4] == '.' &&
+      !contains(digits, "e")) {
     throw wrong("is ambiguous: the point may mark decimals or thousands; write 1.5 or 1_500");
   }
   return {value, suffix->dimension};

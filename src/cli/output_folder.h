@@ -32,6 +32,8 @@ class OutputFolder {
 
   const std::filesystem::path& path() const { return path_; }
   bool keeps_results() const { return keep_ == Keep::results_and_profiles; }
+  // The results that were kept turn out to be stale.
+  void release_results() { keep_ = Keep::profiles; }
 
   // An absolute folder in here for work in progress. It is removed with all that it holds by the
   // destructor or, after a kill, by the next run.
@@ -45,6 +47,7 @@ class OutputFolder {
  private:
   void read_ledger();
   void save_ledger() const;
+  void check_is_ours(std::string_view name);
   void remove_stale();
 
   std::filesystem::path path_;

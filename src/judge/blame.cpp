@@ -36,14 +36,17 @@ std::vector<SitePair> pair_up(const std::vector<Site>& before, const std::vector
   while (old != before.end() || now != after.end()) {
     const auto order = old == before.end()  ? std::strong_ordering::greater
                        : now == after.end() ? std::strong_ordering::less
-                                            : std::tie(old->object, old->function) <=> std::tie(now->object, now->function);
-    pairs.push_back({std::is_lteq(order) ? &*old++ : nullptr, std::is_gteq(order) ? &*now++ : nullptr});
+                                            : std::tie(old->object, old->function) <=>
+                                                  std::tie(now->object, now->function);
+    pairs.push_back(
+        {std::is_lteq(order) ? &*old++ : nullptr, std::is_gteq(order) ? &*now++ : nullptr});
   }
   return pairs;
 }
 
 // The least that a site can have changed, where an unlisted side cost anything up to its bound.
-std::int64_t certain_change(const SitePair& pair, Cost cost, std::uint64_t bound_before, std::uint64_t bound_after) {
+std::int64_t certain_change(const SitePair& pair, Cost cost, std::uint64_t bound_before,
+                            std::uint64_t bound_after) {
   const auto before = pair.before != nullptr ? pair.before->costs[cost] : bound_before;
   const auto after = pair.after != nullptr ? pair.after->costs[cost] : bound_after;
   const auto change = static_cast<std::int64_t>(after - before);
@@ -58,8 +61,10 @@ void keep_largest(std::vector<SitePair>& pairs, std::int64_t total) {
     const std::int64_t along = pair.change * direction;
     return along >= 0 ? along == 0 : -along < std::abs(total) / 20;
   });
-  std::ranges::stable_sort(pairs, std::greater(), [&](const SitePair& pair) { return pair.change * direction; });
-  const auto along = std::ranges::count_if(pairs, [&](const SitePair& pair) { return pair.change * direction > 0; });
+  std::ranges::stable_sort(pairs, std::greater(),
+                           [&](const SitePair& pair) { return pair.change * direction; });
+  const auto along = std::ranges::count_if(
+      pairs, [&](const SitePair& pair) { return pair.change * direction > 0; });
   const auto against = std::min(std::ssize(pairs) - along, max_counterweights);
   pairs.erase(pairs.begin() + std::min(along, max_culprits), pairs.end() - against);
 }
@@ -80,8 +85,10 @@ Culprit culprit_of(const Site& site, const SitePair& pair, Cost cost) {
 
 }  // namespace
 
-Blame blame_for(Cost cost, std::uint64_t current, const TestResult& test, const TestResult* baseline) {
-  const auto previous = baseline != nullptr ? count_of(metric_of(cost), baseline->counters) : std::nullopt;
+Blame blame_for(Cost cost, std::uint64_t current, const TestResult& test,
+                const TestResult* baseline) {
+  const auto previous =
+      baseline != nullptr ? count_of(metric_of(cost), baseline->counters) : std::nullopt;
   if (!previous) baseline = nullptr;
   Blame blame{.cost = cost, .of_change = previous.has_value()};
   blame.total = blame.rest = static_cast<std::int64_t>(current - previous.value_or(0));
@@ -89,7 +96,8 @@ Blame blame_for(Cost cost, std::uint64_t current, const TestResult& test, const 
   const std::vector<Site> none;
   const auto bound_before = unlisted_bound(baseline, cost);
   const auto bound_after = unlisted_bound(&test, cost);
-  auto pairs = pair_up(baseline != nullptr ? baseline->attribution.sites : none, test.attribution.sites);
+  auto pairs =
+      pair_up(baseline != nullptr ? baseline->attribution.sites : none, test.attribution.sites);
   for (SitePair& pair : pairs) pair.change = certain_change(pair, cost, bound_before, bound_after);
   keep_largest(pairs, blame.total);
 
@@ -114,7 +122,8 @@ std::vector<CommonCause> common_causes(const std::vector<TestVerdict>& tests) {
     const Culprit& first = blame.culprits[0];
     CommonCause& cause = by_function[{first.object, first.function}];
     // Changes in different costs cannot be ranked, so the cost that reports list first stands.
-    if (cause.tests++ == 0 || blame.cost < cause.cost || (blame.cost == cause.cost && first.change > cause.culprit.change)) {
+    if (cause.tests++ == 0 || blame.cost < cause.cost ||
+        (blame.cost == cause.cost && first.change > cause.culprit.change)) {
       cause.culprit = first;
       cause.cost = blame.cost;
     }

@@ -42,21 +42,27 @@ double severity_of(const TestVerdict& test) {
 void sort_for_reports(std::vector<TestVerdict>& tests) {
   std::ranges::sort(tests, [](const TestVerdict& a, const TestVerdict& b) {
     if (a.state != b.state) return a.state < b.state;
-    return std::forward_as_tuple(severity_of(b), a.id) < std::forward_as_tuple(severity_of(a), b.id);
+    return std::forward_as_tuple(severity_of(b), a.id) <
+           std::forward_as_tuple(severity_of(a), b.id);
   });
 }
 
-std::vector<TestVerdict> judge_tests(const Results& results, const Results* baseline, const Budgets& budgets,
-                                     const std::vector<std::string>& only, const Comparability& comparable) {
-  const auto wanted = [&](const std::string& id) { return only.empty() || glob_match_any(only, id); };
+std::vector<TestVerdict> judge_tests(const Results& results, const Results* baseline,
+                                     const Budgets& budgets, const std::vector<std::string>& only,
+                                     const Comparability& comparable) {
+  const auto wanted = [&](const std::string& id) {
+    return only.empty() || glob_match_any(only, id);
+  };
   std::vector<TestVerdict> tests;
   for (const TestResult& test : results.tests) {
     // A target that failed as a whole may hide tests that are wanted.
     if (!wanted(test.id) && !(went_wrong(test) && test.id == target_of(test.id))) continue;
     const TestResult* before = baseline_of(baseline, test.id);
     const auto obstacle = comparable.obstacles.find(target_of(test.id));
-    const bool blocked = before != nullptr && test.outcome == Outcome::measured && obstacle != comparable.obstacles.end();
-    TestVerdict& verdict = tests.emplace_back(judge_test(&test, blocked ? nullptr : before, budgets));
+    const bool blocked = before != nullptr && test.outcome == Outcome::measured &&
+                         obstacle != comparable.obstacles.end();
+    TestVerdict& verdict =
+        tests.emplace_back(judge_test(&test, blocked ? nullptr : before, budgets));
     if (!blocked) continue;
     verdict.baseline = before;
     verdict.state = TestState::error;
@@ -65,7 +71,8 @@ std::vector<TestVerdict> judge_tests(const Results& results, const Results* base
   }
   if (baseline == nullptr) return tests;
   for (const TestResult& before : baseline->tests) {
-    if (before.outcome != Outcome::measured || !wanted(before.id) || !is_gone(results, before.id)) continue;
+    if (before.outcome != Outcome::measured || !wanted(before.id) || !is_gone(results, before.id))
+      continue;
     tests.push_back(judge_test(nullptr, &before, budgets));
   }
   return tests;
@@ -73,9 +80,14 @@ std::vector<TestVerdict> judge_tests(const Results& results, const Results* base
 
 // Empty if something was measured, or another error already says why not.
 std::string why_empty(const Verdict& verdict, const Results& results) {
-  const auto ran = [](const TestVerdict& test) { return test.result != nullptr && test.result->outcome != Outcome::skipped; };
-  if (!verdict.problems.empty() || is_lone_shard(results) || std::ranges::any_of(verdict.tests, ran)) return "";
-  const bool any = std::ranges::any_of(verdict.tests, [](const TestVerdict& test) { return test.result != nullptr; });
+  const auto ran = [](const TestVerdict& test) {
+    return test.result != nullptr && test.result->outcome != Outcome::skipped;
+  };
+  if (!verdict.problems.empty() || is_lone_shard(results) ||
+      std::ranges::any_of(verdict.tests, ran))
+    return "";
+  const bool any = std::ranges::any_of(
+      verdict.tests, [](const TestVerdict& test) { return test.result != nullptr; });
   return any ? "every selected test skipped itself, so nothing was measured"
              : "no test was selected; check the filter against \"grindgate list\"";
 }
@@ -93,12 +105,16 @@ Verdict judge(const Results& results, const Results* baseline, const Budgets& bu
   verdict.notices = {comparable.toolchain_notice, unsteady_notice(verdict.tests)};
   verdict.notices.insert(verdict.notices.end(), results.notices.begin(), results.notices.end());
   std::erase(verdict.notices, "");
-  if (auto cause = why_empty(verdict, results); !cause.empty()) verdict.problems.push_back(std::move(cause));
+  if (auto cause = why_empty(verdict, results); !cause.empty())
+    verdict.problems.push_back(std::move(cause));
   for (const auto& [target, settings] : comparable.obstacles) {
-    const auto of_target = [&name = target](const TestVerdict& test) { return target_of(test.id) == name; };
+    const auto of_target = [&name = target](const TestVerdict& test) {
+      return target_of(test.id) == name;
+    };
     if (std::ranges::none_of(verdict.tests, of_target)) continue;
     verdict.problems.push_back(fmt::format(
-        "{} is not comparable with the baseline: {}. Restore the setting, or accept all its tests", target, settings));
+        "{} is not comparable with the baseline: {}. Restore the setting, or accept all its tests",
+        target, settings));
   }
 
   if (!verdict.problems.empty() || verdict.count(TestState::error) > 0) {
@@ -106,7 +122,8 @@ Verdict judge(const Results& results, const Results* baseline, const Budgets& bu
   } else if (std::ranges::any_of(verdict.tests, &TestVerdict::fails)) {
     verdict.exit_code = ExitCode::over_budget;
   }
-  for (auto& problem : only.empty() ? unmatched_patterns(results, budgets) : std::vector<std::string>{}) {
+  for (auto& problem :
+       only.empty() ? unmatched_patterns(results, budgets) : std::vector<std::string>{}) {
     verdict.exit_code = ExitCode::bad_input;
     verdict.problems.push_back(std::move(problem));
   }
@@ -115,7 +132,8 @@ Verdict judge(const Results& results, const Results* baseline, const Budgets& bu
 }
 
 bool over_budget(const TestResult& test, const Results* baseline, const Budgets& budgets) {
-  return std::ranges::any_of(judge_test(&test, baseline_of(baseline, test.id), budgets).readings, is_over);
+  return std::ranges::any_of(judge_test(&test, baseline_of(baseline, test.id), budgets).readings,
+                             is_over);
 }
 
 void add_problem(Verdict& verdict, ExitCode code, std::string problem) {

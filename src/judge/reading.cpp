@@ -20,7 +20,8 @@ struct Figure {
 };
 
 Figure figure_of(const Metric& metric, const Counters& counters) {
-  return {value_of(metric, counters).value_or(0), static_cast<double>(count_of(metric, counters).value_or(0)), &counters};
+  return {value_of(metric, counters).value_or(0),
+          static_cast<double>(count_of(metric, counters).value_or(0)), &counters};
 }
 
 // A figure exactly at its limit holds, whatever rounding made of the two.
@@ -34,32 +35,39 @@ double allowance(const Margin& margin, double from) {
 double noise(const Limit& limit, const Figure& before) {
   double most = 0;
   if (!limit.noise_floor) return most;
-  for (const Margin& margin : *limit.noise_floor) most = std::max(most, allowance(margin, before.count));
+  for (const Margin& margin : *limit.noise_floor)
+    most = std::max(most, allowance(margin, before.count));
   return most;
 }
 
 // Whether it moved past the limit upward (1) or downward (-1). The count must move too, so a rate
 // does not when only its denominator did.
-bool has_moved(const Limit& limit, const std::optional<Figure>& before, const Figure& now, int direction) {
+bool has_moved(const Limit& limit, const std::optional<Figure>& before, const Figure& now,
+               int direction) {
   if (!before || !limit.max_increase) return false;
-  return exceeds(direction * (now.value - before->value), allowance(*limit.max_increase, before->value)) &&
+  return exceeds(direction * (now.value - before->value),
+                 allowance(*limit.max_increase, before->value)) &&
          exceeds(direction * (now.count - before->count), noise(limit, *before));
 }
 
-bool over_ceiling(const Limit& limit, const Figure& figure) { return limit.max && exceeds(figure.value, *limit.max); }
+bool over_ceiling(const Limit& limit, const Figure& figure) {
+  return limit.max && exceeds(figure.value, *limit.max);
+}
 
 std::string change_text(Unit unit, double before, double now) {
   const double change = now - before;
   if (unit == Unit::rate) return fmt::format("{:+.2f} pp", change);
   const double percent = before == 0 ? 0 : 100 * change / before;
   if (change == 0) return "0%";
-  if (std::abs(percent) >= 0.1) return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 10 ? 2 : 1);
+  if (std::abs(percent) >= 0.1)
+    return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 10 ? 2 : 1);
   return (change < 0 ? "-" : "+") + format_value(unit, std::abs(change));
 }
 
 std::string margin_text(Unit unit, const Margin& margin) {
   if (margin.relative) return fmt::format("+{:g}%", margin.amount);
-  return unit == Unit::rate ? fmt::format("+{:g} pp", margin.amount) : "+" + format_value(unit, margin.amount);
+  return unit == Unit::rate ? fmt::format("+{:g} pp", margin.amount)
+                            : "+" + format_value(unit, margin.amount);
 }
 
 std::string limit_text(Unit unit, const Limit& limit, bool ceiling, bool growth) {
@@ -75,7 +83,8 @@ double unused(double used, double room) {
   return used > 0 ? -100 : 0;
 }
 
-std::optional<double> headroom_of(const Limit& limit, const std::optional<Figure>& before, const Figure& now) {
+std::optional<double> headroom_of(const Limit& limit, const std::optional<Figure>& before,
+                                  const Figure& now) {
   std::optional<double> least;
   if (limit.max) least = unused(now.value, *limit.max);
   if (!before || !limit.max_increase) return least;
@@ -105,7 +114,8 @@ std::optional<Reading> reading_of(const Metric& metric, const Limit& limit, cons
                                   const TestResult* baseline) {
   if (!is_measured(metric, test.counters)) return std::nullopt;
   std::optional<Figure> before;
-  if (baseline != nullptr && is_measured(metric, baseline->counters)) before = figure_of(metric, baseline->counters);
+  if (baseline != nullptr && is_measured(metric, baseline->counters))
+    before = figure_of(metric, baseline->counters);
   std::vector<Figure> runs;
   for (const Counters& run : test.runs) {
     if (is_measured(metric, run)) runs.push_back(figure_of(metric, run));
@@ -115,24 +125,28 @@ std::optional<Reading> reading_of(const Metric& metric, const Limit& limit, cons
   const Figure best = std::ranges::min(runs, {}, [&](const Figure& run) {
     return std::tuple(over_ceiling(limit, run) || has_moved(limit, before, run, 1), run.value);
   });
-  Reading reading{.metric = &metric, .current = best.value, .over_ceiling = over_ceiling(limit, best)};
+  Reading reading{
+      .metric = &metric, .current = best.value, .over_ceiling = over_ceiling(limit, best)};
   const bool grown = has_moved(limit, before, best, 1);
   const bool holds = !grown && !reading.over_ceiling;
   if (!holds) {
     reading.standing = limit.severity == Severity::warn ? Standing::warned : Standing::broken;
-  } else if (std::ranges::all_of(runs, [&](const Figure& run) { return has_moved(limit, before, run, -1); })) {
+  } else if (std::ranges::all_of(
+                 runs, [&](const Figure& run) { return has_moved(limit, before, run, -1); })) {
     reading.standing = Standing::improved;
   }
   if (before) {
     reading.baseline = before->value;
     reading.change = change_text(metric.unit, before->value, best.value);
   }
-  reading.limit = limit_text(metric.unit, limit, holds || reading.over_ceiling, holds ? before.has_value() : grown);
+  reading.limit = limit_text(metric.unit, limit, holds || reading.over_ceiling,
+                             holds ? before.has_value() : grown);
   reading.headroom = headroom_of(limit, before, best);
   reading.spread = spread_text(metric.unit, runs);
 
   if (reading.standing != Standing::steady) {
-    // Where the baseline was over the ceiling too, the change since then does not explain the breach.
+    // Where the baseline was over the ceiling too, the change since then does not explain the
+    // breach.
     const bool old_breach = !holds && !grown && before && over_ceiling(limit, *before);
     const auto total = count_of(metric_of(metric.cost), *best.counters).value_or(0);
     reading.blame = blame_for(metric.cost, total, test, old_breach ? nullptr : baseline);

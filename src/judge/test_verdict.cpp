@@ -12,19 +12,24 @@ namespace grindgate {
 namespace {
 
 // Why a limit cannot be checked; empty if it can, or is a default that has nothing to apply to.
-std::string why_unchecked(const Metric& metric, const Limit& limit, const TestResult& test, const TestResult* baseline) {
+std::string why_unchecked(const Metric& metric, const Limit& limit, const TestResult& test,
+                          const TestResult* baseline) {
   const bool now = is_measured(metric, test.counters);
   const bool before = baseline != nullptr && is_measured(metric, baseline->counters);
   if (!now && !limit.origin.empty()) {
-    return fmt::format("{0}: {1} has a limit but was not measured; measure it, or set \"{1}: off\" for this test",
-                       limit.origin, metric.key);
+    return fmt::format(
+        "{0}: {1} has a limit but was not measured; measure it, or set \"{1}: off\" for this test",
+        limit.origin, metric.key);
   }
   if (!now && before) {
-    return fmt::format("{0} is in the baseline but was not measured; measure it, accept the test without it, or set \"{0}: off\"",
-                       metric.key);
+    return fmt::format(
+        "{0} is in the baseline but was not measured; measure it, accept the test without it, or "
+        "set \"{0}: off\"",
+        metric.key);
   }
   if (now && !before && baseline != nullptr && limit.max_increase) {
-    return fmt::format("the baseline has no {} to compare with; accept the test to record it", metric.key);
+    return fmt::format("the baseline has no {} to compare with; accept the test to record it",
+                       metric.key);
   }
   return "";
 }
@@ -32,11 +37,14 @@ std::string why_unchecked(const Metric& metric, const Limit& limit, const TestRe
 // A program that stops before its work looks like a great gain.
 bool did_nothing(const TestResult& test, const TestResult* baseline) {
   const Metric& ir = metric_of(Cost::ir);
-  return baseline != nullptr && count_of(ir, test.counters) == 0U && count_of(ir, baseline->counters).value_or(0) > 0;
+  return baseline != nullptr && count_of(ir, test.counters) == 0U &&
+         count_of(ir, baseline->counters).value_or(0) > 0;
 }
 
 TestState state_of(const std::vector<Reading>& readings, bool has_baseline) {
-  const auto any = [&](Standing standing) { return std::ranges::count(readings, standing, &Reading::standing) > 0; };
+  const auto any = [&](Standing standing) {
+    return std::ranges::count(readings, standing, &Reading::standing) > 0;
+  };
   if (any(Standing::broken)) return TestState::regressed;
   if (any(Standing::warned)) return TestState::warned;
   if (!has_baseline) return TestState::added;
@@ -46,28 +54,36 @@ TestState state_of(const std::vector<Reading>& readings, bool has_baseline) {
 void judge_measured(const TestResult& test, const Budgets& budgets, TestVerdict& verdict) {
   const Limits limits = limits_for(budgets, test.id);
   const Limit no_limit;
-  if (did_nothing(test, verdict.baseline)) verdict.cause = "it executed no instructions, so it cannot have run";
+  if (did_nothing(test, verdict.baseline))
+    verdict.cause = "it executed no instructions, so it cannot have run";
   verdict.readings.reserve(metrics().size());
   for (const Metric& metric : metrics()) {
     const auto found = limits.find(&metric);
     const bool limited = found != limits.end();
-    if (limited && verdict.cause.empty()) verdict.cause = why_unchecked(metric, found->second, test, verdict.baseline);
-    if (auto reading = reading_of(metric, limited ? found->second : no_limit, test, verdict.baseline)) {
+    if (limited && verdict.cause.empty())
+      verdict.cause = why_unchecked(metric, found->second, test, verdict.baseline);
+    if (auto reading =
+            reading_of(metric, limited ? found->second : no_limit, test, verdict.baseline)) {
       verdict.readings.push_back(std::move(*reading));
     }
   }
-  verdict.state = verdict.cause.empty() ? state_of(verdict.readings, verdict.baseline != nullptr) : TestState::error;
+  verdict.state = verdict.cause.empty() ? state_of(verdict.readings, verdict.baseline != nullptr)
+                                        : TestState::error;
   for (Reading& reading : verdict.readings) {
-    if (verdict.state == TestState::error && reading.standing == Standing::improved) reading.standing = Standing::steady;
+    if (verdict.state == TestState::error && reading.standing == Standing::improved)
+      reading.standing = Standing::steady;
     if (reading.metric->key != "ir") continue;
-    verdict.instructions = blame_for(Cost::ir, static_cast<std::uint64_t>(reading.current), test, verdict.baseline);
+    verdict.instructions =
+        blame_for(Cost::ir, static_cast<std::uint64_t>(reading.current), test, verdict.baseline);
   }
 }
 
 }  // namespace
 
-TestVerdict judge_test(const TestResult* result, const TestResult* baseline, const Budgets& budgets) {
-  TestVerdict verdict{.id = result != nullptr ? result->id : baseline->id, .result = result, .baseline = baseline};
+TestVerdict judge_test(const TestResult* result, const TestResult* baseline,
+                       const Budgets& budgets) {
+  TestVerdict verdict{
+      .id = result != nullptr ? result->id : baseline->id, .result = result, .baseline = baseline};
   if (result == nullptr) {
     verdict.state = TestState::missing;
     verdict.cause = "it is in the baseline but no longer exists";

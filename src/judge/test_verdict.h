@@ -6,6 +6,7 @@
 namespace grindgate {
 
 // The verdict on one test. Either side may be null, but not both; `baseline` is a measured test.
-TestVerdict judge_test(const TestResult* result, const TestResult* baseline, const Budgets& budgets);
+TestVerdict judge_test(const TestResult* result, const TestResult* baseline,
+                       const Budgets& budgets);
 
 }  // namespace grindgate

@@ -54,9 +54,11 @@ std::string passing_headline(const Verdict& verdict, std::size_t measured) {
   if (measured == 0) return "This shard has no test to measure";
   const std::size_t warned = verdict.count(TestState::warned);
   if (warned > 0) return fmt::format("Passed, with warnings on {}", some_of(warned, measured));
-  const std::string all = measured == 1 ? "1 test is" : fmt::format("All {} are", counted(measured, "test"));
+  const std::string all =
+      measured == 1 ? "1 test is" : fmt::format("All {} are", counted(measured, "test"));
   const std::size_t improved = verdict.count(TestState::improved);
-  return all + " within budget" + (improved > 0 ? fmt::format("; {} improved", format_count(improved)) : "");
+  return all + " within budget" +
+         (improved > 0 ? fmt::format("; {} improved", format_count(improved)) : "");
 }
 
 }  // namespace
@@ -64,7 +66,8 @@ std::string passing_headline(const Verdict& verdict, std::size_t measured) {
 Comparability comparability(const Results& results, const Results& baseline) {
   std::set<std::string> shared;
   for (const TestResult& test : results.tests) {
-    if (test.outcome == Outcome::measured && find_test(baseline, test.id) != nullptr) shared.insert(target_of(test.id));
+    if (test.outcome == Outcome::measured && find_test(baseline, test.id) != nullptr)
+      shared.insert(target_of(test.id));
   }
   Comparability found;
   std::set<std::string> toolchain;
@@ -74,11 +77,13 @@ Comparability comparability(const Results& results, const Results& baseline) {
     if (before == baseline.conditions.end() || now == results.conditions.end()) continue;
     const auto settings = differences(before->second.settings, now->second.settings);
     if (!settings.empty()) found.obstacles[target] = join(settings, "; ");
-    for (auto& change : differences(before->second.toolchain, now->second.toolchain)) toolchain.insert(std::move(change));
+    for (auto& change : differences(before->second.toolchain, now->second.toolchain))
+      toolchain.insert(std::move(change));
   }
   if (!toolchain.empty()) {
-    found.toolchain_notice = fmt::format("The toolchain differs from the baseline's, which alone can move figures: {}.",
-                                         join({toolchain.begin(), toolchain.end()}, "; "));
+    found.toolchain_notice =
+        fmt::format("The toolchain differs from the baseline's, which alone can move figures: {}.",
+                    join({toolchain.begin(), toolchain.end()}, "; "));
   }
   return found;
 }
@@ -89,8 +94,8 @@ std::vector<std::string> unmatched_patterns(const Results& results, const Budget
   for (const Rule& rule : budgets.rules) {
     for (const std::string& pattern : rule.tests) {
       if (matches_a_test(results, pattern) || !covers(results, pattern)) continue;
-      problems.push_back(fmt::format("{}: the pattern \"{}\" matches no test; {}", rule.origin, pattern,
-                                     pattern_hint(results, pattern)));
+      problems.push_back(fmt::format("{}: the pattern \"{}\" matches no test; {}", rule.origin,
+                                     pattern, pattern_hint(results, pattern)));
     }
   }
   return problems;
@@ -114,7 +119,8 @@ std::string unsteady_notice(const std::vector<TestVerdict>& tests) {
 
 std::string headline_of(const Verdict& verdict) {
   const auto& tests = verdict.tests;
-  const std::size_t in_run = std::ranges::count_if(tests, [](const TestVerdict& test) { return test.result != nullptr; });
+  const std::size_t in_run =
+      std::ranges::count_if(tests, [](const TestVerdict& test) { return test.result != nullptr; });
   const std::size_t measured = std::ranges::count_if(tests, [](const TestVerdict& test) {
     return test.result != nullptr && test.result->outcome == Outcome::measured;
   });
@@ -131,8 +137,12 @@ std::string headline_of(const Verdict& verdict) {
     parts.emplace_back(measured == 0 ? "Nothing was measured" : "The run is incomplete");
   }
   if (errors > 0) parts.push_back(some_of(errors, in_run) + " could not be measured or compared");
-  if (regressed > 0) parts.push_back(fmt::format("{} {} over budget", some_of(regressed, in_run), is_or_are(regressed)));
-  if (missing > 0) parts.push_back(fmt::format("{} {} missing", counted(missing, "baseline test"), is_or_are(missing)));
+  if (regressed > 0)
+    parts.push_back(
+        fmt::format("{} {} over budget", some_of(regressed, in_run), is_or_are(regressed)));
+  if (missing > 0)
+    parts.push_back(
+        fmt::format("{} {} missing", counted(missing, "baseline test"), is_or_are(missing)));
   return parts.empty() ? passing_headline(verdict, measured) : join(parts, "; ");
 }
 

@@ -15,7 +15,8 @@ std::vector<std::string> differences(const std::map<std::string, std::string>& b
       return found == side.end() ? "not set" : '"' + found->second + '"';
     };
     if (shown(before) == shown(after)) continue;
-    phrases.push_back(fmt::format("{} was {} and is now {}", entry.first, shown(before), shown(after)));
+    phrases.push_back(
+        fmt::format("{} was {} and is now {}", entry.first, shown(before), shown(after)));
   }
   return phrases;
 }

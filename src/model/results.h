@@ -79,6 +79,7 @@ struct Results {
   std::vector<std::string> problems;  // what kept a whole run or target from being measured
   std::vector<std::string> notices;   // worth knowing, such as a fall-back to slower isolation
   double seconds = 0;
+  bool joined = false;  // `compare` made it from other files
 
   bool operator==(const Results&) const = default;
 };

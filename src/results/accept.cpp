@@ -14,13 +14,19 @@
 namespace grindgate {
 namespace {
 
-void check_patterns(const Results& results, const Results& baseline, const std::vector<std::string>& patterns) {
+void check_patterns(const Results& results, const Results& baseline,
+                    const std::vector<std::string>& patterns) {
   for (const std::string& pattern : patterns) {
     const auto in_run = [&](const TestResult& test) { return glob_match(pattern, test.id); };
-    const auto gone = [&](const TestResult& test) { return in_run(test) && is_gone(results, test.id); };
-    if (std::ranges::any_of(results.tests, in_run) || std::ranges::any_of(baseline.tests, gone)) continue;
-    throw refusal("\"{}\" matches no test in the results; a pattern is a glob over whole ids, such as \"{}::*\"",
-                  pattern, results.tests.empty() ? "TARGET" : target_of(results.tests[0].id));
+    const auto gone = [&](const TestResult& test) {
+      return in_run(test) && is_gone(results, test.id);
+    };
+    if (std::ranges::any_of(results.tests, in_run) || std::ranges::any_of(baseline.tests, gone))
+      continue;
+    throw refusal(
+        "\"{}\" matches no test in the results; a pattern is a glob over whole ids, such as "
+        "\"{}::*\"",
+        pattern, results.tests.empty() ? "TARGET" : target_of(results.tests[0].id));
   }
 }
 
@@ -36,12 +42,14 @@ void update_conditions(const Results& results, const std::string& target,
   const auto changes = differences(stored.settings, now->second.settings);
   if (!changes.empty() && !kept.empty()) {
     throw refusal(
-        "cannot accept only a part of {0}, since its settings changed: {1}. The baseline would keep "
+        "cannot accept only a part of {0}, since its settings changed: {1}. The baseline would "
+        "keep "
         "{2} from the old ones, such as {3}. Run all its tests, and accept them with the pattern "
         "\"{0}::*\", which also drops skipped ones",
         target, join(changes, "; "), counted(kept.size(), "test"), kept[0]);
   }
-  // The toolchain on record stays until all that can be measured has been accepted under the new one.
+  // The toolchain on record stays until all that can be measured has been accepted under the new
+  // one.
   const auto unmeasurable = [&](const std::string& id) {
     const TestResult* test = find_test(results, id);
     return test != nullptr && test->outcome != Outcome::measured;
@@ -54,8 +62,11 @@ void update_conditions(const Results& results, const std::string& target,
 Acceptance accept_results(const Results& results, Results baseline,
                           const std::vector<std::string>& patterns) {
   check_patterns(results, baseline, patterns);
-  std::erase_if(baseline.tests, [](const TestResult& test) { return test.outcome != Outcome::measured; });
-  const auto wanted = [&](const std::string& id) { return patterns.empty() || glob_match_any(patterns, id); };
+  std::erase_if(baseline.tests,
+                [](const TestResult& test) { return test.outcome != Outcome::measured; });
+  const auto wanted = [&](const std::string& id) {
+    return patterns.empty() || glob_match_any(patterns, id);
+  };
 
   Acceptance done{.baseline = {.conditions = std::move(baseline.conditions)}};
   auto& tests = done.baseline.tests;
@@ -86,11 +97,14 @@ Acceptance accept_results(const Results& results, Results baseline,
     }
   }
   if (targets.empty() && (patterns.empty() || done.dropped.empty())) {
-    throw refusal("nothing to accept: no {}test in the results was measured", patterns.empty() ? "" : "such ");
+    throw refusal("nothing to accept: no {}test in the results was measured",
+                  patterns.empty() ? "" : "such ");
   }
 
-  std::erase_if(done.baseline.conditions, [&](const auto& entry) { return !kept.contains(entry.first); });
-  for (const std::string& target : targets) update_conditions(results, target, kept[target], done.baseline);
+  std::erase_if(done.baseline.conditions,
+                [&](const auto& entry) { return !kept.contains(entry.first); });
+  for (const std::string& target : targets)
+    update_conditions(results, target, kept[target], done.baseline);
   std::ranges::sort(tests, {}, &TestResult::id);
   return done;
 }

@@ -13,7 +13,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionDetail, object, function, file, line,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineDetail, file, line, function, text, ir, d1_misses, ll_misses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HeapSample, time, useful, extra, stacks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HeapRow, depth, bytes, function, file, line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, functions, lines, time_unit, heap, peak, peak_tree, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, functions, lines, time_unit, heap, peak, peak_tree,
+                                   files)
 
 std::string detail_to_json(const Detail& detail) {
   Json root = detail;

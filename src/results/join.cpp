@@ -26,7 +26,8 @@ std::string shard_name(const Part& part) {
 
 // Leaves only the parts that belong with the first shard, each once.
 void check_shards(std::vector<Part>& parts, std::vector<std::string>& faults) {
-  const auto first = std::ranges::find_if(parts, [](const Part& part) { return part.results.shard.has_value(); });
+  const auto first =
+      std::ranges::find_if(parts, [](const Part& part) { return part.results.shard.has_value(); });
   if (first == parts.end()) return;
   const Shard plan = first->results.shard.value_or(Shard{});
   const std::string first_name = shard_name(*first);
@@ -41,7 +42,9 @@ void check_shards(std::vector<Part>& parts, std::vector<std::string>& faults) {
       return true;
     }
     const auto [earlier, fresh] = files.emplace(shard->index, part.file);
-    if (!fresh) faults.push_back(fmt::format("repeated shard: {} is also in {}", shard_name(part), earlier->second));
+    if (!fresh)
+      faults.push_back(
+          fmt::format("repeated shard: {} is also in {}", shard_name(part), earlier->second));
     return !fresh;
   });
 
@@ -51,17 +54,20 @@ void check_shards(std::vector<Part>& parts, std::vector<std::string>& faults) {
     missing.push_back(missing.size() < 10 ? fmt::format("{}/{}", index, plan.count) : "and more");
   }
   if (missing.empty()) return;
-  faults.push_back(fmt::format("missing shard {}; give the results of all {} shards", join(missing, ", "), plan.count));
+  faults.push_back(fmt::format("missing shard {}; give the results of all {} shards",
+                               join(missing, ", "), plan.count));
 }
 
 void join_conditions(const Part& part, Joined& joined) {
   for (const auto& [target, conditions] : part.results.conditions) {
     const Conditions& earlier = joined.results.conditions.emplace(target, conditions).first->second;
     if (const auto changes = differences(earlier.settings, conditions.settings); !changes.empty()) {
-      joined.faults.push_back(fmt::format("mismatched results: {} measured {} under other settings: {}",
-                                          part.file, target, join(changes, "; ")));
+      joined.faults.push_back(
+          fmt::format("mismatched results: {} measured {} under other settings: {}", part.file,
+                      target, join(changes, "; ")));
     }
-    if (const auto changes = differences(earlier.toolchain, conditions.toolchain); !changes.empty()) {
+    if (const auto changes = differences(earlier.toolchain, conditions.toolchain);
+        !changes.empty()) {
       joined.results.notices.push_back(fmt::format("{} measured {} with another toolchain: {}",
                                                    part.file, target, join(changes, "; ")));
     }
@@ -91,17 +97,19 @@ void join_tests(std::vector<Part>& parts, Joined& joined) {
 }  // namespace
 
 Joined join_results(std::vector<Part> parts) {
-  Joined joined;
+  Joined joined{.results = {.joined = true}};
   Results& whole = joined.results;
   check_shards(parts, joined.faults);
   for (const Part& part : parts) {
     const Results& results = part.results;
     join_conditions(part, joined);
-    add_new(whole.selections, results.selections.empty() ? std::vector{Selection{}} : results.selections);
+    add_new(whole.selections,
+            results.selections.empty() ? std::vector{Selection{}} : results.selections);
     add_new(whole.problems, results.problems);
     add_new(whole.notices, results.notices);
     // Shards run side by side.
-    whole.seconds = results.shard ? std::max(whole.seconds, results.seconds) : whole.seconds + results.seconds;
+    whole.seconds =
+        results.shard ? std::max(whole.seconds, results.seconds) : whole.seconds + results.seconds;
     if (parts.size() > 1 && !results.shard && results.tests.empty() && results.problems.empty()) {
       joined.faults.push_back(part.file + " holds no test");
     }

@@ -17,26 +17,32 @@ void check_format(const Json& root) {
     throw bad_input("it has no \"format\" number, so grindgate did not write it");
   }
   if (*format != results_format) {
-    throw bad_input("it has format {}, from a newer grindgate; this one reads format {}, so upgrade it",
-                    format->dump(), results_format);
+    throw bad_input(
+        "it has format {}, from a newer grindgate; this one reads format {}, so upgrade it",
+        format->dump(), results_format);
   }
 }
 
 Error syntax_error(std::string_view text, std::size_t position, std::string_view message) {
   if (trim(text).empty()) return bad_input("it is empty");
-  const auto line_at = [&](std::size_t at) { return std::ranges::count(text.substr(0, at), '\n') + 1; };
-  if (const auto mark = text.starts_with("<<<<<<<") ? 0 : text.find("\n<<<<<<<"); mark != text.npos) {
+  const auto line_at = [&](std::size_t at) {
+    return std::ranges::count(text.substr(0, at), '\n') + 1;
+  };
+  if (const auto mark = text.starts_with("<<<<<<<") ? 0 : text.find("\n<<<<<<<");
+      mark != text.npos) {
     return bad_input(
         "line {} starts a merge conflict; take either side, then run grindgate and accept again",
         line_at(mark + 1));
   }
   if (text.find('\0') != text.npos) return bad_input("it holds a NUL byte; save it as UTF-8 text");
   if (position > text.size()) {
-    return bad_input("it is cut off at line {}; restore it, or write it anew", line_at(text.size()));
+    return bad_input("it is cut off at line {}; restore it, or write it anew",
+                     line_at(text.size()));
   }
   // The library's own prefix gives the position again.
   if (const auto dash = message.find(" - "); dash != message.npos) message.remove_prefix(dash + 3);
-  return bad_input("line {} is not valid JSON: {}", line_at(position - 1), abridge(clean_line(message), 200));
+  return bad_input("line {} is not valid JSON: {}", line_at(position - 1),
+                   abridge(clean_line(message), 200));
 }
 
 // The library's own builder takes duplicate keys and any depth.
@@ -77,7 +83,8 @@ class JsonBuilder {
     return true;
   }
 
-  bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& error) {
+  bool parse_error(std::size_t position, const std::string& /*token*/,
+                   const Json::exception& error) {
     throw syntax_error(text_, position, error.what());
   }
 
@@ -89,7 +96,8 @@ class JsonBuilder {
   }
 
   bool open(Json container) {
-    if (open_.size() == max_json_depth) throw bad_input("it is nested more than {} levels deep", max_json_depth);
+    if (open_.size() == max_json_depth)
+      throw bad_input("it is nested more than {} levels deep", max_json_depth);
     put(std::move(container));
     open_.push_back(slot_);
     return true;

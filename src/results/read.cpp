@@ -13,7 +13,8 @@ namespace {
 constexpr std::uint64_t max_count = std::uint64_t{1} << 53;
 
 Error wrong_type(std::string_view key, const Json& value, std::string_view wanted) {
-  return bad_input("\"{}\" must be {}, not {}", abridge(clean_line(key), 60), wanted, abridge(value.dump(), 60));
+  return bad_input("\"{}\" must be {}, not {}", abridge(clean_line(key), 60), wanted,
+                   abridge(value.dump(), 60));
 }
 
 const Json::object_t& as_object(std::string_view key, const Json& value) {
@@ -27,7 +28,8 @@ void read(std::string_view key, const Json& value, std::string& text) {
 }
 
 void read(std::string_view key, const Json& value, double& number) {
-  if (!value.is_number() || value < 0 || value > max_count) throw wrong_type(key, value, "a number from 0 to 2^53");
+  if (!value.is_number() || value < 0 || value > max_count)
+    throw wrong_type(key, value, "a number from 0 to 2^53");
   number = value.get<double>();
 }
 
@@ -48,7 +50,8 @@ void read(std::string_view key, const Json& value, int& number) {
 
 void read(std::string_view key, const Json& value, Counters& counters) {
   for (const auto& [name, count] : as_object(key, value)) {
-    if (const auto counter = named_in<Counter>(counter_names, name)) read(name, count, counters[*counter]);
+    if (const auto counter = named_in<Counter>(counter_names, name))
+      read(name, count, counters[*counter]);
   }
 }
 
@@ -170,6 +173,7 @@ Results results_from(std::string_view text) {
   read_key(object, "problems", results.problems);
   read_key(object, "notices", results.notices);
   read_key(object, "seconds", results.seconds);
+  results.joined = root.contains("joined") && root.at("joined") == true;
   if (const auto shard = root.find("shard"); shard != root.end() && !shard->is_null()) {
     results.shard = shard_from(as_object("shard", *shard));
   }

@@ -16,7 +16,9 @@ constexpr std::size_t baseline_bytes_per_test = 3000;
 constexpr std::size_t baseline_frame_bytes = 320;
 
 std::string json_of(const std::string& text) {
-  const auto is_plain = [](unsigned char c) { return c >= ' ' && c < 0x7f && c != '"' && c != '\\'; };
+  const auto is_plain = [](unsigned char c) {
+    return c >= ' ' && c < 0x7f && c != '"' && c != '\\';
+  };
   if (std::ranges::all_of(text, is_plain)) return '"' + text + '"';
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -83,11 +85,13 @@ void Group::add_any(std::string_view key, const Value& value) {
 }
 
 std::string json_of(const ProcessShare& share) {
-  return fmt::format(R"({{"process": {}, "counters": {}}})", json_of(share.process), json_of(share.counters));
+  return fmt::format(R"({{"process": {}, "counters": {}}})", json_of(share.process),
+                     json_of(share.counters));
 }
 
 std::string json_of(const Selection& selection) {
-  return fmt::format(R"({{"filters": {}, "excluded": {}}})", json_of(selection.filters), json_of(selection.excluded));
+  return fmt::format(R"({{"filters": {}, "excluded": {}}})", json_of(selection.filters),
+                     json_of(selection.excluded));
 }
 
 std::string conditions_json(const std::map<std::string, Conditions>& conditions) {
@@ -107,12 +111,14 @@ std::string conditions_json(const std::map<std::string, Conditions>& conditions)
 }
 
 std::string with_costs(Group object, const Costs& costs) {
-  for (std::size_t i = 0; i < cost_names.size(); ++i) object.add_count(cost_names[i], costs.values[i]);
+  for (std::size_t i = 0; i < cost_names.size(); ++i)
+    object.add_count(cost_names[i], costs.values[i]);
   return object.finish();
 }
 
 void add_attribution(Group& test, const Attribution& attribution, bool with_places) {
-  if (attribution.cutoff != Costs{}) test.add("cutoff", with_costs(Group("{}"), attribution.cutoff));
+  if (attribution.cutoff != Costs{})
+    test.add("cutoff", with_costs(Group("{}"), attribution.cutoff));
   if (attribution.sites.empty()) return;
   Group sites("[]", 4);
   for (const Site& site : attribution.sites) {
@@ -131,7 +137,8 @@ void add_attribution(Group& test, const Attribution& attribution, bool with_plac
 
 Group test_head(const TestResult& test) {
   Group object("{}", 3);
-  object.add(fmt::format(R"("id": {}, "outcome": "{}")", json_of(test.id), name_in(outcome_names, test.outcome)));
+  object.add(fmt::format(R"("id": {}, "outcome": "{}")", json_of(test.id),
+                         name_in(outcome_names, test.outcome)));
   object.add("counters", json_of(test.counters));
   return object;
 }
@@ -175,6 +182,7 @@ std::string results_to_json(const Results& results) {
     root.add("shard", fmt::format(R"({{"index": {}, "count": {}, "plan": {}}})", shard->index,
                                   shard->count, json_of(shard->plan)));
   }
+  if (results.joined) root.add("joined", "true");
   root.add("problems", json_of(results.problems));
   root.add("notices", json_of(results.notices));
   root.add("seconds", fmt::format("{:.3f}", results.seconds));

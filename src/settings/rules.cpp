@@ -71,19 +71,24 @@ Limit limit_of(const Node& node, Unit unit) {
   } else if (node.kind != Kind::map) {
     limit.max = ceiling_of(node, unit);
   } else {
-    read_map(node, {
-      {"max", [&](const Node& n) { limit.max = ceiling_of(n, unit); }},
-      {"max_increase", [&](const Node& n) {
-         limit.max_increase = says(n, "none") ? Margin{lifted} : margin_of(n, unit);
-       }},
-      {"noise_floor", [&](const Node& n) { limit.noise_floor = noise_floor_of(n, unit); }},
-      {"severity", [&](const Node& n) {
-         limit.severity = static_cast<Severity>(choice_of(n, severity_names));
-       }},
-    });
+    read_map(
+        node,
+        {
+            {"max", [&](const Node& n) { limit.max = ceiling_of(n, unit); }},
+            {"max_increase",
+             [&](const Node& n) {
+               limit.max_increase = says(n, "none") ? Margin{lifted} : margin_of(n, unit);
+             }},
+            {"noise_floor", [&](const Node& n) { limit.noise_floor = noise_floor_of(n, unit); }},
+            {"severity",
+             [&](const Node& n) {
+               limit.severity = static_cast<Severity>(choice_of(n, severity_names));
+             }},
+        });
   }
   if (limit == Limit{}) throw fault(node, "{} sets no limit", quote(node.key));
-  if (limit.max.value_or(lifted) < lifted || limit.max_increase.value_or(Margin{lifted}).amount < lifted) {
+  if (limit.max.value_or(lifted) < lifted ||
+      limit.max_increase.value_or(Margin{lifted}).amount < lifted) {
     limit.origin = node.origin();
   }
   return limit;
@@ -114,16 +119,18 @@ void check_limit(const Budgets& budgets, const Metric& metric, const Target& tar
     const Limit& limit = found->second;
     if (!limit.origin.empty() && is_about(rule, target)) origin = limit.origin;
     const bool lifts = limit.origin.empty() && (limit.max || limit.max_increase);
-    const bool may_apply = is_about(rule, target) || std::ranges::any_of(rule.tests, [&](auto& pattern) {
-      return globs_may_overlap(pattern, glob_escape(target.name) + "::*");
-    });
+    const bool may_apply =
+        is_about(rule, target) || std::ranges::any_of(rule.tests, [&](auto& pattern) {
+          return globs_may_overlap(pattern, glob_escape(target.name) + "::*");
+        });
     if (may_apply && (lifts || limit.severity == Severity::off)) origin.clear();
   }
   if (origin.empty()) return;
   throw bad_input(
       "{}: {} has a limit but is not measured{}, since {}; narrow the rule, or follow it with one "
       "that says \"{}: off\"",
-      origin, metric.key, target.name.empty() ? "" : " for " + quote(target.name), cause, metric.key);
+      origin, metric.key, target.name.empty() ? "" : " for " + quote(target.name), cause,
+      metric.key);
 }
 
 }  // namespace
@@ -135,7 +142,8 @@ Rule rule_of(const Node& node) {
                                   rule.origin = n.origin();
                                 }}};
   for (const Metric& metric : metrics()) {
-    fields.push_back({metric.key, [&](const Node& n) { rule.limits[&metric] = limit_of(n, metric.unit); }});
+    fields.push_back(
+        {metric.key, [&](const Node& n) { rule.limits[&metric] = limit_of(n, metric.unit); }});
   }
   read_map(node, fields);
   if (rule.tests.empty()) throw fault(node, "this rule names no tests; add tests: \"*\" for all");

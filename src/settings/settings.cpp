@@ -34,7 +34,8 @@ const std::vector<Node>& bounded_items(const Node& list) {
 void read_targets(const Node& list, const yaml::ConfigFolder& home, Settings& settings) {
   std::map<std::string, int> lines;
   for (const Node& item : bounded_items(list)) {
-    const Target& target = settings.targets.emplace_back(yaml::read_target(item, settings.defaults, home));
+    const Target& target =
+        settings.targets.emplace_back(yaml::read_target(item, settings.defaults, home));
     if (const auto [first, fresh] = lines.emplace(target.name, item.line); !fresh) {
       throw yaml::fault(item, "the target on line {} is also named {}; give each its own name",
                         first->second, yaml::quote(target.name));
@@ -59,19 +60,25 @@ Settings parse_settings(std::string_view text, const std::filesystem::path& path
   const yaml::ConfigFolder home{path.parent_path(), is_file};
   const Node* targets = nullptr;
   auto fields = yaml::target_fields(settings.defaults, home);
-  fields.insert(fields.begin(), {
-    {"targets", [&](const Node& n) { targets = &n; }},
-    {"budgets", [&](const Node& n) {
-       for (const Node& item : bounded_items(n)) settings.budgets.rules.push_back(yaml::rule_of(item));
-     }},
-    {"on_missing", [&](const Node& n) {
-       settings.budgets.on_missing = static_cast<Severity>(yaml::choice_of(n, std::span(severity_names).first(2)));
-     }},
-    {"reruns", [&](const Node& n) { settings.reruns = yaml::integer_of(n, 0, 100); }},
-    {"baseline", [&](const Node& n) { settings.baseline = home.path(n); }},
-    {"valgrind", [&](const Node& n) { settings.valgrind = home.program(n); }},
-    {"jobs", [&](const Node& n) { settings.jobs = yaml::integer_of(n, 1, 1024); }},
-  });
+  fields.insert(
+      fields.begin(),
+      {
+          {"targets", [&](const Node& n) { targets = &n; }},
+          {"budgets",
+           [&](const Node& n) {
+             for (const Node& item : bounded_items(n))
+               settings.budgets.rules.push_back(yaml::rule_of(item));
+           }},
+          {"on_missing",
+           [&](const Node& n) {
+             settings.budgets.on_missing =
+                 static_cast<Severity>(yaml::choice_of(n, std::span(severity_names).first(2)));
+           }},
+          {"reruns", [&](const Node& n) { settings.reruns = yaml::integer_of(n, 0, 100); }},
+          {"baseline", [&](const Node& n) { settings.baseline = home.path(n); }},
+          {"valgrind", [&](const Node& n) { settings.valgrind = home.program(n); }},
+          {"jobs", [&](const Node& n) { settings.jobs = yaml::integer_of(n, 1, 1024); }},
+      });
   yaml::read_map(root, fields);
 
   // Last, since the defaults may stand below them.

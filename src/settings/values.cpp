@@ -31,7 +31,9 @@ std::size_t edit_distance(std::string_view typed, std::string_view known) {
 }
 
 std::string suggestion(std::string_view typed, std::span<const std::string_view> known) {
-  const auto distance = [&](std::string_view one) { return edit_distance(typed.substr(0, 60), one); };
+  const auto distance = [&](std::string_view one) {
+    return edit_distance(typed.substr(0, 60), one);
+  };
   const std::string_view nearest = std::ranges::min(known, {}, distance);
   if (distance(nearest) <= (nearest.size() + 1) / 3) {
     return fmt::format("did you mean \"{}\"?", nearest);
@@ -65,7 +67,8 @@ void read_map(const Node& node, const std::vector<Field>& fields) {
   for (const Node& entry : entries_of(node)) {
     if (std::ranges::count(fields, entry.key, &Field::key) == 0) throw unknown_key(entry, fields);
   }
-  for (const Node& entry : node.items) std::ranges::find(fields, entry.key, &Field::key)->read(entry);
+  for (const Node& entry : node.items)
+    std::ranges::find(fields, entry.key, &Field::key)->read(entry);
 }
 
 const std::vector<Node>& entries_of(const Node& map) {
@@ -89,7 +92,8 @@ const std::string& text_of(const Node& node) {
                 subject(node));
   }
   if (node.kind != Kind::scalar) {
-    throw fault(node, "{} takes a single value; one with brackets or \": \" needs quotes", subject(node));
+    throw fault(node, "{} takes a single value; one with brackets or \": \" needs quotes",
+                subject(node));
   }
   if (node.text.find('\0') != std::string::npos) throw fault(node, "{} holds a NUL", subject(node));
   return node.text;

@@ -193,7 +193,8 @@ Error explain(const YAML::Exception& error, std::string_view text, Node last_rea
       return !trim(line).starts_with('#') &&
              (std::ranges::count(line, '"') % 2 == 1 || std::ranges::count(line, '\'') % 2 == 1);
     };
-    while (last_read.line < std::ssize(lines) && !unclosed(lines[last_read.line - 1])) ++last_read.line;
+    while (last_read.line < std::ssize(lines) && !unclosed(lines[last_read.line - 1]))
+      ++last_read.line;
     return fault(last_read, "a quote is never closed");
   }
   last_read.line = std::max(error.mark.line, 0) + 1;

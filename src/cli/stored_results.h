@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cli/options.h"
+#include "cli/output_folder.h"
+#include "results/join.h"
+
+namespace grindgate {
+
+struct StoredResults {
+  std::vector<Part> parts;          // their `profiles` are relative to the --out folder
+  std::vector<std::string> faults;  // for each place that should hold results and does not
+};
+
+// Reads the results at `places`, or else the last ones in `out`. A folder is searched for files
+// named results.json; there, what `compare` wrote gives way to the results that it was made from.
+StoredResults load_stored(const std::vector<std::string>& places, const std::filesystem::path& out);
+
+Joined join_stored(StoredResults stored);
+
+// What `compare` must leave in --out, since it may be about to read it.
+Keep kept_by_compare(const Options& options);
+
+}  // namespace grindgate

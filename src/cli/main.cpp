@@ -81,7 +81,11 @@ void add_compare_options(CLI::App& app, Options& options) {
 }
 
 void add_show_options(CLI::App& app, Options& options) {
-  add_operands(app, "TEST", options, "A test's id, or a glob that matches one")->required();
+  add_operands(app, "TEST", options, "A test's id or case name, or a glob that matches one")
+      ->required()
+      ->expected(1);
+  add(app, "--from", "RESULTS", options.from,
+      "A results file, or a folder to search (default: the last results)");
 }
 
 void add_import_options(CLI::App& app, Options& options) {
@@ -111,7 +115,7 @@ constexpr auto subcommands = std::to_array<Subcommand>({
    "Judge and report stored results, joining shards"},
   {"list", nullptr, add_measuring_options,
    "Print the ids of the tests"},
-  {"show", nullptr, add_show_options,
+  {"show", show_command, add_show_options,
    "Show where one test's costs arise"},
   {"import", nullptr, add_import_options,
    "Turn callgrind and massif files into results"},

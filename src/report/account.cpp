@@ -90,7 +90,7 @@ void write_next_steps(Page& page, std::size_t indent, const TestResult& result) 
 
 std::string summary_of(const TestVerdict& test) {
   const auto readings = telling_readings(test);
-  if (readings.empty()) return first_line(test.cause);
+  if (readings.empty() || !test.cause.empty()) return first_line(test.cause);
   const auto& reading = *readings.front();
   std::vector<std::string> asides = {reading.change, limit_of(reading)};
   std::erase(asides, "");

@@ -172,7 +172,8 @@ Value pack_reading(Packer& p, const Reading& reading) {
 // What the table of tests shows.
 Value pack_test(Packer& p, const TestVerdict& test) {
   const auto blamed = blamed_readings(test);
-  const auto hint = blamed.empty() ? first_line(test.cause) : blamed[0]->blame.culprits[0].function;
+  const auto hint = blamed.empty() || !test.cause.empty() ? first_line(test.cause)
+                                                          : blamed[0]->blame.culprits[0].function;
   return p.object({{"id", p.text(shorten(test.id, 2000))},
                    {"state", p.text(name_in(test_state_names, test.state))},
                    {"hint", pack_name(p, hint)},

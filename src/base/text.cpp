@@ -27,6 +27,10 @@ bool is_text(std::uint32_t code) {
 }  // namespace
 
 std::string clean_text(std::string_view text) {
+  // Reports pass every name through here, and nearly all are printable ASCII.
+  const auto printable = [](char c) { return c >= ' ' && c <= '~'; };
+  if (std::all_of(text.begin(), text.end(), printable)) return std::string(text);
+
   // The added space keeps older utfcpp from throwing on a character cut off by the end.
   const std::string padded = std::string(text) + ' ';
   std::string valid;

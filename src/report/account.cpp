@@ -28,7 +28,8 @@ void write_culprits(Page& page, std::size_t indent, const Reading& reading, std:
   const auto& blame = reading.blame;
   if (reading.metric->unit == Unit::rate) {
     const auto label = metric_of(blame.cost).label;
-    page.spans(indent, {{fmt::format("{} {}:", amount_of(blame, blame.total), label), Style::dim}});
+    page.spans(indent, {{fmt::format("by {} ({} in all):", label, amount_of(blame, blame.total)),
+                         Style::dim}});
   }
   const auto rows = blame_rows(blame, limit);
   std::size_t width = 0;

@@ -77,10 +77,10 @@ void print_ending(Page& page, const Verdict& verdict) {
   const bool passed = verdict.exit_code == ExitCode::passed;
   page.prose(0, verdict.headline,
              passed ? Span{"PASSED:", Style::green} : Span{"FAILED:", Style::red});
-  if (!verdict.tests.empty()) {
-    page.prose(2, tally_of(verdict) +
-                      (verdict.seconds > 0 ? ", in " + format_seconds(verdict.seconds) : ""));
-  }
+  std::vector<Span> tally;
+  for (auto& part : tally_of(verdict)) tally.push_back({std::move(part)});
+  if (verdict.seconds > 0) tally.push_back({"in " + format_seconds(verdict.seconds), Style::dim});
+  page.spans(2, tally);
   if (!verdict.accept_command.empty()) {
     page.spans(2, {{"To accept these figures:"}, {verdict.accept_command, Style::bold}}, 4);
   }

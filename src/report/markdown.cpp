@@ -246,7 +246,7 @@ std::string markdown_report(const Verdict& verdict) {
   markdown::add_regressions(document, verdict);
   markdown::add_unsteady(document, verdict);
   markdown::add_others(document, verdict);
-  document.text += fmt::format("---\n\n**In all:** {}.\n\n", tally_of(verdict));
+  document.text += fmt::format("---\n\n**In all:** {}.\n\n", join(tally_of(verdict), ", "));
   document.text += markdown::command_block("To accept these figures:", verdict.accept_command);
   if (breaks_ceiling(verdict)) document.text += fmt::format("{}\n", ceiling_advice);
   return document.text;

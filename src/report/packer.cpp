@@ -13,7 +13,7 @@ std::size_t Packer::index_of(std::string_view text) {
   if (added) {
     table_ += ",\"";
     for (const char c : clean_text(text)) {
-      if (contains("\"\\\n\t<", {&c, 1})) {
+      if (c == '"' || c == '\\' || c == '\n' || c == '\t' || c == '<') {
         table_ += fmt::format("\\u{:04x}", static_cast<int>(c));
       } else {
         table_ += c;

@@ -96,7 +96,7 @@ std::string claim_of(const CommonCause& cause) {
                      metric_of(cause.cost).label);
 }
 
-std::string tally_of(const Verdict& verdict) {
+std::vector<std::string> tally_of(const Verdict& verdict) {
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < test_state_names.size(); ++i) {
     const auto state = static_cast<TestState>(i);
@@ -106,7 +106,8 @@ std::string tally_of(const Verdict& verdict) {
                         ? counted(count, "error")
                         : fmt::format("{} {}", format_count(count), test_state_names[i]));
   }
-  return parts.empty() ? "no tests" : join(parts, ", ");
+  if (parts.empty()) parts.emplace_back("no tests");
+  return parts;
 }
 
 std::vector<const TestVerdict*> tests_in(const Verdict& verdict, TestState state) {

@@ -25,8 +25,8 @@ std::string place_of(const std::string& file, int line, const std::string& objec
 std::string figures_of(const Reading& reading);
 // "is the first culprit of 12 tests (instructions)"
 std::string claim_of(const CommonCause& cause);
-// "2 regressed, 1 new, 97 unchanged"
-std::string tally_of(const Verdict& verdict);
+// "2 regressed", "1 new", "97 unchanged"
+std::vector<std::string> tally_of(const Verdict& verdict);
 
 // The tests in one state, in the verdict's order.
 std::vector<const TestVerdict*> tests_in(const Verdict& verdict, TestState state);

@@ -105,7 +105,7 @@ def mixed_run(gate: Gate) -> str:
                "it ran for over 600 s; raise --timeout if it is only slow\n"
                "  at csv::skip_blanks (csv.cpp:17)\n  by csv::split_row (csv.cpp:44)",
                "[ RUN      ] Csv.Hangs\nreading row 17\n"),
-        measured("Csv.Fresh"), measured("Csv.Small"), measured("Pool.Grow", heap=8192),
+        measured("Csv.Fresh"), measured("Csv.Small", ir=5000), measured("Pool.Grow", heap=8192),
         measured("Sort.Ints", ir=-100_000), broken("Net.Fetch", "skipped", "no network"),
     ], notices=["One test ran in a process of its own."], seconds=12)
 

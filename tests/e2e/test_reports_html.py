@@ -36,7 +36,8 @@ def test_the_table_sorts_and_filters(gate: Gate, page: Browser) -> None:
     page.open(gate("compare", mixed_run(gate)).out / "report.html")
     assert "3 of 9 tests are over budget" in page.texts("h1")[0]
     assert listed(page)[:4] == ["Csv.Hangs", "Csv.Columns", "Csv.Large", "Csv.Quoted"]
-    assert "150% over" in page.texts("#tests tbody tr")[3]
+    headroom = dict(zip(listed(page), map(str.strip, page.texts("#tests td:last-child"))))
+    assert (headroom["Csv.Quoted"], headroom["Csv.Small"]) == ("over limit", "75% left")
 
     page.tab_to("Instructions")
     page.press("Enter")
@@ -64,7 +65,7 @@ def test_a_test_shows_its_culprits_heap_and_source(gate: Gate, page: Browser) ->
 
     page.tab_to("csv::split_row")
     page.press("Enter")
-    assert re.search("Called by .* csv::Table::load 4,000 610,000 Calls .* malloc 8,000 70,000",
+    assert re.search("Callers .* csv::Table::load 4,000 610,000 Callees .* malloc 8,000 70,000",
                      card(page, "Change in instructions"))
 
     assert page.texts("text.peak") == ["peak 102.0 KiB"]

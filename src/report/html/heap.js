@@ -43,8 +43,9 @@ function chartScales(heap) {
 /**
  * @param {Profile} profile
  * @param {ReturnType<typeof chartScales>} scales
+ * @param {SVGElement} cursor
  */
-function chartShapes(profile, {ticks, end, x, y}) {
+function chartShapes(profile, {ticks, end, x, y}, cursor) {
   const grid = ticks.flatMap((bytes) => [
     svg('line', {class: 'grid', x1: x(0), x2: x(end), y1: y(bytes), y2: y(bytes)}),
     svg('text', {x: x(0) - 8, y: y(bytes) + 4, 'text-anchor': 'end'}, formatBytes(bytes)),
@@ -58,10 +59,9 @@ function chartShapes(profile, {ticks, end, x, y}) {
     svg('text', {x: x(end), y: CHART.height - 8, 'text-anchor': 'end'}, formatTime(profile, end)),
   ];
   const peak = profile.heap[profile.peak];
-  if (!peak) return [...grid, ...areas, ...axis];
   const [px, py] = [x(peak.time), y(heightOf(peak))];
   const anchor = peak.time > end * 0.9 ? 'end' : peak.time < end * 0.1 ? 'start' : 'middle';
-  return [...grid, ...areas, ...axis,
+  return [...grid, ...areas, ...axis, cursor,
     svg('circle', {class: 'peak', cx: px, cy: py, r: 5}),
     svg('text', {class: 'peak', x: px, y: py - 12, 'text-anchor': anchor},
         `peak ${formatBytes(heightOf(peak))}`)];
@@ -76,7 +76,7 @@ function heapCard(profile) {
   const chart = svg('svg', {
     class: 'chart', viewBox: `0 0 ${CHART.width} ${CHART.height}`, tabindex: 0, role: 'img',
     'aria-label': 'The heap over time. The arrow keys step through its samples.',
-  }, ...chartShapes(profile, scales), cursor);
+  }, ...chartShapes(profile, scales, cursor));
   const readout = el('div', {class: 'readout', role: 'status'});
   let at = 0;
 

@@ -62,7 +62,7 @@ function metricColumn(metric) {
     cell(test) {
       const reading = find(test);
       if (!reading) return null;
-      const moved = reading.baseline !== null && reading.baseline !== reading.current;
+      const moved = /[1-9]/.test(reading.change);
       return el('span', {}, formatValue(metric.unit, reading.current),
           moved && el('small', reading.standing, reading.change));
     },

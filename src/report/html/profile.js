@@ -22,7 +22,7 @@ function unfoldingName(name, place, profiled) {
   const button = el('button', {type: 'button', class: 'unfold', 'aria-expanded': 'false'},
       nameCell(name, place));
   const calls = el('tr', 'calls', el('td', {colspan: 99}, el('div', {},
-      callsTable('Called by', profiled.callers), callsTable('Calls', profiled.callees))));
+      callsTable('Callers', profiled.callers), callsTable('Callees', profiled.callees))));
   button.addEventListener('click', () => {
     if (calls.isConnected) calls.remove();
     else button.closest('tr')?.after(calls);

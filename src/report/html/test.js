@@ -37,7 +37,7 @@ function profileCards(test, {profile, folder}) {
   const ir = test.readings.find((reading) => reading.metric === 'ir')?.current ?? 0;
   const files = profile.files.map((file) => `${folder}/${file}`).join('\n');
   return [heapCard(profile), treeCard(profile), linesCard(profile), functionsCard(profile, ir),
-    files && card('Raw profiles', 'Beside the results, for KCachegrind and ms_print',
+    files && card('Raw profiles', 'For KCachegrind and ms_print; paths start at this report',
         el('pre', {}, files))];
 }
 

@@ -85,10 +85,10 @@ function bar(fraction, kind = '') {
 function gauge(reading) {
   if (!reading || reading.headroom === null) return null;
   const {headroom, standing} = reading;
-  const size = Math.abs(headroom);
-  const figure = size < 100 ? size.toFixed(1) : formatCount(size);
+  const over = standing === 'broken' || standing === 'warned';
+  const left = `${Math.floor(Math.max(0, headroom) * 10) / 10}% left`;
   return el('span', 'gauge', bar(1 - headroom / 100, standing),
-      el('span', headroom < 0 ? standing : '', `${figure}% ${headroom < 0 ? 'over' : 'left'}`));
+      over ? el('span', standing, 'over limit') : el('span', {}, left));
 }
 
 /**

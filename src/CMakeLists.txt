@@ -41,3 +41,5 @@ target_compile_definitions(grindgate PRIVATE GRINDGATE_VERSION="${PROJECT_VERSIO
 set_source_files_properties(cli/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(grindgate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
   RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
+
+add_subdirectory(probe)

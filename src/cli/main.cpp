@@ -54,6 +54,12 @@ void add_measuring_options(CLI::App& app, Options& options) {
   add_operands(app, "BINARY", options,
                "Test programs (default: the config's targets); their arguments go after --");
   add(app, "--ctest", "DIR", options.ctest, "Take the tests from CTest in this build folder");
+  add(app, "--ctest-config", "NAME", options.ctest_config, "The configuration, as for ctest -C");
+  add(app, "--ctest-tests", "REGEX", options.ctest_tests, "Select tests, as ctest -R does");
+  add(app, "--ctest-exclude", "REGEX", options.ctest_exclude, "Leave out tests, as ctest -E does");
+  add(app, "--ctest-label", "REGEX", options.ctest_labels, "Select labels, as ctest -L does");
+  add(app, "--ctest-exclude-label", "REGEX", options.ctest_exclude_labels,
+      "Leave out labels, as ctest -LE does");
   add(app, "-j,--jobs", "N", options.jobs, "Valgrind runs at a time (default: the usable cores)")
       ->check(from_to(1, 1024));
   add(app, "--shard", "I/N", options.shard, "Only the Ith of N parts of the tests, with I from 1");
@@ -69,6 +75,21 @@ void add_measuring_options(CLI::App& app, Options& options) {
       "A target of this baseline that another run measures; may be repeated");
 }
 
+void add_review_option(CLI::App& app, Options& options) {
+  add(app, "--review", "REF", options.review,
+      "Show what passes only because the baseline or budgets differ from this commit's");
+}
+
+void add_run_options(CLI::App& app, Options& options) {
+  add_measuring_options(app, options);
+  add_review_option(app, options);
+  add(app, "--against", "REF", options.against,
+      "Compare with the merge base of this commit, built and measured now");
+  add(app, "--build-command", "CMD", options.build_command,
+      "The shell command that builds the merge base's tests");
+  app.add_flag("--cdash", options.cdash, "Also print the totals as CTest measurements");
+}
+
 void add_accept_options(CLI::App& app, Options& options) {
   add_operands(app, "PATTERN", options, "Only tests whose id matches one of these globs");
   add(app, "--from", "RESULTS", options.from,
@@ -78,6 +99,7 @@ void add_accept_options(CLI::App& app, Options& options) {
 void add_compare_options(CLI::App& app, Options& options) {
   add_operands(app, "RESULTS", options,
                "Results files to join, or folders to search (default: the last results)");
+  add_review_option(app, options);
 }
 
 void add_show_options(CLI::App& app, Options& options) {
@@ -107,7 +129,7 @@ struct Subcommand {
 
 // clang-format off
 constexpr auto subcommands = std::to_array<Subcommand>({
-  {"run", nullptr, add_measuring_options,
+  {"run", nullptr, add_run_options,
    "Measure tests, judge them and write the reports"},
   {"accept", accept_command, add_accept_options,
    "Write the last results into the baseline"},

@@ -29,6 +29,18 @@ struct Options {
 
   // Taking tests from CTest.
   std::optional<std::string> ctest;
+  std::optional<std::string> ctest_config;
+  std::optional<std::string>
+      ctest_tests;  // this and the next three are CMake's regular expressions
+  std::optional<std::string> ctest_exclude;
+  std::vector<std::string> ctest_labels;
+  std::vector<std::string> ctest_exclude_labels;
+  bool cdash = false;
+
+  // Comparing with another commit.
+  std::optional<std::string> against;
+  std::optional<std::string> build_command;
+  std::optional<std::string> review;
 
   // accept
   std::vector<std::string> from;

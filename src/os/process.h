@@ -43,6 +43,6 @@ struct Finished {
 
 // Runs a command with no input, and ends whatever it leaves running. Past `keep` bytes, the middle
 // of its output is dropped. Refuses a command that cannot be started.
-Finished run_command(const Command& command, double timeout_seconds, std::size_t keep = 1 << 28);
+Finished run_to_end(const Command& command, double timeout_seconds, std::size_t keep = 1 << 28);
 
 }  // namespace grindgate

@@ -1,0 +1,36 @@
+# The probe runs inside measured programs, so it is always built the same way: none of the flags of
+# the build around it, such as sanitizers or coverage, may reach it.
+foreach(flags CMAKE_CXX_FLAGS CMAKE_MODULE_LINKER_FLAGS)
+  set(${flags} "")
+  foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+    string(TOUPPER "${config}" config)
+    set(${flags}_${config} "")
+  endforeach()
+endforeach()
+set_directory_properties(PROPERTIES COMPILE_OPTIONS "" COMPILE_DEFINITIONS "" LINK_OPTIONS "")
+
+find_path(GRINDGATE_VALGRIND_INCLUDE_DIR valgrind/callgrind.h REQUIRED)
+
+function(grindgate_probe name)
+  add_library(grindgate_${name} MODULE ${ARGN})
+  set_target_properties(grindgate_${name} PROPERTIES PREFIX "" OUTPUT_NAME grindgate-${name}
+    LINK_LIBRARIES "" INTERPROCEDURAL_OPTIMIZATION OFF CXX_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/grindgate>")
+  target_link_options(grindgate_${name} PRIVATE -nodefaultlibs LINKER:-z,initfirst,-z,now,-z,defs)
+  target_link_libraries(grindgate_${name} PRIVATE c)
+  add_dependencies(grindgate grindgate_${name})
+endfunction()
+
+include_directories(..)
+include_directories(SYSTEM "${GRINDGATE_VALGRIND_INCLUDE_DIR}")
+# Without -fno-builtin, loops become calls into libc, whose cost would count as the test's.
+add_compile_options(-O2 -g0 -fno-exceptions -fasynchronous-unwind-tables -fno-rtti -fno-builtin
+  -fno-stack-protector -fno-threadsafe-statics -fsized-deallocation -U_FORTIFY_SOURCE -fPIC
+  -Wall -Wextra $<$<BOOL:${GRINDGATE_WERROR}>:-Werror>)
+
+add_library(grindgate_probe_parts OBJECT children.cpp frameworks.cpp region.cpp server.cpp state.cpp
+  steady.cpp)
+set_target_properties(grindgate_probe_parts PROPERTIES LINK_LIBRARIES ""
+  INTERPROCEDURAL_OPTIMIZATION OFF CXX_VISIBILITY_PRESET hidden)
+grindgate_probe(probe $<TARGET_OBJECTS:grindgate_probe_parts>)
+grindgate_probe(heap $<TARGET_OBJECTS:grindgate_probe_parts> allocator.cpp)

@@ -1,0 +1,229 @@
+// Shows massif the region's blocks alone. All others come from a side arena, so that massif's
+// peak, trees and totals are the test's own, and start-up needs no stack traces.
+
+#include <dlfcn.h>
+#include <malloc.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <valgrind/valgrind.h>
+
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+#include "probe/probe.h"
+
+// Weak, since a C program has neither.
+extern "C" __attribute__((weak)) std::new_handler current_new_handler() asm(
+    "_ZSt15get_new_handlerv");
+extern "C" __attribute__((weak)) void throw_bad_alloc() asm("_ZSt17__throw_bad_allocv");
+
+namespace grindgate::probe {
+namespace {
+
+// libc's allocator, which massif has replaced. The version passes over jemalloc and its like.
+struct Libc {
+  decltype(&::malloc) malloc;
+  decltype(&::memalign) memalign;
+  decltype(&::realloc) realloc;
+  decltype(&::free) free;
+  decltype(&::malloc_usable_size) malloc_usable_size;
+} libc;
+
+__attribute__((constructor(101))) void find_libc() {
+  const auto find = [](auto& function, const char* name) {
+    function =
+        reinterpret_cast<std::decay_t<decltype(function)>>(dlvsym(RTLD_NEXT, name, "GLIBC_2.2.5"));
+  };
+  find(libc.malloc, "malloc");
+  find(libc.memalign, "memalign");
+  find(libc.realloc, "realloc");
+  find(libc.free, "free");
+  find(libc.malloc_usable_size, "malloc_usable_size");
+}
+
+// A side block's size is a power of two. This lies just before the address that is handed out.
+struct Header {
+  char* block;
+  std::size_t order;
+};
+constexpr std::size_t arena_bytes = 16UL << 30;
+char* arena = nullptr;
+std::size_t arena_used = 0;
+std::array<char*, 64> free_blocks;
+unsigned long region_blocks = 0;
+
+struct Locked {
+  Locked() {
+    while (state.allocator_lock.test_and_set()) sched_yield();
+  }
+  ~Locked() { state.allocator_lock.clear(); }
+};
+
+bool is_side(const void* memory) {
+  return arena != nullptr && memory >= arena && memory < arena + arena_bytes;
+}
+
+Header& header_of(void* memory) { return static_cast<Header*>(memory)[-1]; }
+
+void* side_allocate(std::size_t bytes, std::size_t alignment) {
+  if (bytes > arena_bytes || alignment > arena_bytes) return nullptr;
+  const std::size_t order = std::bit_width(bytes + alignment);
+  const Locked locked;
+  if (arena == nullptr) {
+    void* pages = mmap(nullptr, arena_bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED) return nullptr;
+    arena = static_cast<char*>(pages);
+  }
+  char* block = free_blocks[order];
+  if (block != nullptr) {
+    free_blocks[order] = *reinterpret_cast<char**>(block);
+  } else {
+    if ((1UL << order) > arena_bytes - arena_used) return nullptr;
+    block = arena + arena_used;
+    arena_used += 1UL << order;
+  }
+  char* memory = block + alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
+  header_of(memory) = {block, order};
+  return memory;
+}
+
+// Inlined, so that massif finds only functions that it knows as allocators at the top of a stack.
+__attribute__((always_inline)) inline void* allocate(std::size_t bytes,
+                                                     std::size_t alignment = 16) {
+  void* memory = nullptr;
+  alignment = std::bit_ceil(std::clamp<std::size_t>(alignment, 16, arena_bytes));
+  if (!state.open) {
+    memory = side_allocate(bytes, alignment);
+  } else if (bytes < (1UL << 40)) {  // massif aborts on some sizes that can only fail
+    ++region_blocks;
+    memory = alignment == 16 ? libc.malloc(bytes) : libc.memalign(alignment, bytes);
+  }
+  if (memory == nullptr) errno = ENOMEM;
+  return memory;
+}
+
+__attribute__((always_inline)) inline void* allocate_or_throw(std::size_t bytes,
+                                                              std::size_t alignment = 16) {
+  for (;;) {
+    if (void* memory = allocate(bytes, alignment)) return memory;
+    const auto handler = current_new_handler != nullptr ? current_new_handler() : abort;
+    (handler != nullptr ? handler : throw_bad_alloc)();
+  }
+}
+
+void* watch_own_new(OrigFn original, std::size_t bytes) {
+  const auto before = region_blocks;
+  void* memory = nullptr;
+  CALL_FN_W_W(memory, original, bytes);
+  state.own_new |= state.open;
+  state.own_new_seen |= region_blocks != before;
+  return memory;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+GRINDGATE_EXPORT void* malloc(std::size_t bytes) noexcept { return allocate(bytes); }
+GRINDGATE_EXPORT void* valloc(std::size_t bytes) noexcept { return allocate(bytes, 4096); }
+GRINDGATE_EXPORT void* pvalloc(std::size_t bytes) noexcept {
+  return allocate((bytes + 4095) & ~4095UL, 4096);
+}
+GRINDGATE_EXPORT void* memalign(std::size_t alignment, std::size_t bytes) noexcept {
+  return allocate(bytes, alignment);
+}
+GRINDGATE_EXPORT void* aligned_alloc(std::size_t alignment, std::size_t bytes) noexcept {
+  return allocate(bytes, alignment);
+}
+
+GRINDGATE_EXPORT int posix_memalign(void** result, std::size_t alignment,
+                                    std::size_t bytes) noexcept {
+  if ((alignment & (alignment - 1)) != 0 || alignment < sizeof(void*)) return EINVAL;
+  void* memory = allocate(bytes, alignment);
+  if (memory == nullptr) return ENOMEM;
+  *result = memory;
+  return 0;
+}
+
+GRINDGATE_EXPORT void* calloc(std::size_t count, std::size_t size) noexcept {
+  std::size_t bytes = 0;
+  void* memory = allocate(__builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes);
+  return memory == nullptr ? nullptr : memset(memory, 0, bytes);
+}
+
+GRINDGATE_EXPORT void free(void* memory) noexcept {
+  if (memory == nullptr) return;
+  if (!is_side(memory)) return libc.free(memory);
+  const auto [block, order] = header_of(memory);
+  const Locked locked;
+  *reinterpret_cast<char**>(block) = free_blocks[order];
+  free_blocks[order] = block;
+}
+
+GRINDGATE_EXPORT std::size_t malloc_usable_size(void* memory) noexcept {
+  if (!is_side(memory)) return libc.malloc_usable_size(memory);
+  const auto [block, order] = header_of(memory);
+  return block + (1UL << order) - static_cast<char*>(memory);
+}
+
+GRINDGATE_EXPORT void* realloc(void* memory, std::size_t bytes) noexcept {
+  if (memory == nullptr) return allocate(bytes);
+  if (state.open && !is_side(memory)) return libc.realloc(memory, bytes);
+  void* moved = bytes == 0 ? nullptr : allocate(bytes);
+  if (moved != nullptr) memcpy(moved, memory, std::min(bytes, malloc_usable_size(memory)));
+  if (moved != nullptr || bytes == 0) free(memory);
+  return moved;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+// A program's own operator new is left to run, but one that never calls malloc hides the heap.
+GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(NONE, _Znwm)(std::size_t bytes) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  return watch_own_new(original, bytes);
+}
+
+GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(NONE, _Znam)(std::size_t bytes) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  return watch_own_new(original, bytes);
+}
+
+}  // namespace grindgate::probe
+
+// Massif replaces libstdc++'s operators, which would bypass the side arena. As the standard says,
+// each form is built on a basic one, which a program may have replaced alone.
+using grindgate::probe::allocate_or_throw;
+using Alignment = std::align_val_t;
+using Nothrow = const std::nothrow_t&;
+
+// A probe without libstdc++ cannot catch, so the nothrow forms turn down what could only throw.
+static bool can_be_had(std::size_t bytes) { return bytes < (1UL << 36); }
+
+// clang-format off
+void* operator new(std::size_t n) { return allocate_or_throw(n); }
+void* operator new(std::size_t n, Alignment a) { return allocate_or_throw(n, std::size_t(a)); }
+void* operator new[](std::size_t n) { return operator new(n); }
+void* operator new[](std::size_t n, Alignment a) { return operator new(n, a); }
+void* operator new(std::size_t n, Nothrow) noexcept { return can_be_had(n) ? operator new(n) : nullptr; }
+void* operator new[](std::size_t n, Nothrow) noexcept { return can_be_had(n) ? operator new[](n) : nullptr; }
+void* operator new(std::size_t n, Alignment a, Nothrow) noexcept { return can_be_had(n) ? operator new(n, a) : nullptr; }
+void* operator new[](std::size_t n, Alignment a, Nothrow) noexcept { return can_be_had(n) ? operator new[](n, a) : nullptr; }
+void operator delete(void* p) noexcept { free(p); }
+void operator delete(void* p, Alignment) noexcept { free(p); }
+void operator delete(void* p, std::size_t) noexcept { operator delete(p); }
+void operator delete(void* p, Nothrow) noexcept { operator delete(p); }
+void operator delete(void* p, std::size_t, Alignment a) noexcept { operator delete(p, a); }
+void operator delete(void* p, Alignment a, Nothrow) noexcept { operator delete(p, a); }
+void operator delete[](void* p) noexcept { operator delete(p); }
+void operator delete[](void* p, std::size_t) noexcept { operator delete[](p); }
+void operator delete[](void* p, Nothrow) noexcept { operator delete[](p); }
+void operator delete[](void* p, Alignment a) noexcept { operator delete(p, a); }
+void operator delete[](void* p, std::size_t, Alignment a) noexcept { operator delete[](p, a); }
+void operator delete[](void* p, Alignment a, Nothrow) noexcept { operator delete[](p, a); }
+// clang-format on

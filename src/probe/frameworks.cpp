@@ -1,0 +1,162 @@
+// Finds where each test framework begins and ends a test's own code. Valgrind's wrappers reach
+// functions inside the program, so nothing needs to be relinked.
+
+#include <valgrind/valgrind.h>
+
+#include "probe/probe.h"
+
+namespace grindgate::probe {
+namespace {
+
+using protocol::Point;
+
+void begin_test() {
+  tell(Event::started);
+  open_region();
+}
+
+void end_test() {
+  close_region();
+  tell(Event::finished);
+}
+
+// Whether the framework is inside the test that was asked for.
+bool armed = false;
+
+bool gtest_is_armed() {
+  return state.scope == Scope::gtest || (state.scope == Scope::gtest_asking && armed);
+}
+
+// The characters of a libstdc++ std::string. grindgate asks for names only with that library, and
+// checks them against the program's own list.
+const char* string_at(const char* object, std::size_t offset) {
+  return *reinterpret_cast<const char* const*>(object + offset);
+}
+
+// Runs before any suite's set-up, with or without forks, so that both see the same heap.
+void prepare_gtest() {
+  static bool prepared = false;
+  if (prepared) return;
+  prepared = true;
+  instrument();
+  settle(Phase::set_up);
+}
+
+void run_in_turn(OrigFn original, const char* self, Point point, const char* name) {
+  prepare_gtest();
+  const Turn turn = take_turn(point, name);
+  if (turn == Turn::pass_over) return;
+  armed = point == Point::test;
+  CALL_FN_v_W(original, self);
+  armed = false;
+  if (turn == Turn::in_child) leave_child();
+}
+
+}  // namespace
+
+// Defines a wrapper for a function of any object, with `original` in scope.
+#define GRINDGATE_HOOK(name, symbol)                                                      \
+  static long name(OrigFn original, const char* self, const char* argument, long extra);  \
+  GRINDGATE_EXPORT long I_WRAP_SONAME_FNNAME_ZZ(Za, symbol)(const char* a, const char* b, \
+                                                            long c) {                     \
+    OrigFn original;                                                                      \
+    VALGRIND_GET_ORIG_FN(original);                                                       \
+    return name(original, a, b, c);                                                       \
+  }                                                                                       \
+  static long name(OrigFn original, const char* self, const char* argument, long extra)
+
+static long call(OrigFn original, const char* self, const char* argument, long extra) {
+  long result = 0;
+  CALL_FN_W_WWW(result, original, self, argument, extra);
+  return result;
+}
+
+// GoogleTest. From OnTestStart to OnTestEnd covers the fixture, and leaves out the printing.
+
+GRINDGATE_HOOK(gtest_suite, ZuZZN7testing9TestSuite3RunEv) {
+  if (state.scope != Scope::gtest_asking) return call(original, self, argument, extra);
+  run_in_turn(original, self, Point::suite, string_at(self, 8));
+  return 0;
+}
+
+GRINDGATE_HOOK(gtest_test, ZuZZN7testing8TestInfo3RunEv) {
+  if (state.scope != Scope::gtest_asking) return call(original, self, argument, extra);
+  LongText name;
+  name << string_at(self, 0) << '.' << string_at(self, 32);
+  run_in_turn(original, self, Point::test, name.c_str());
+  return 0;
+}
+
+GRINDGATE_HOOK(gtest_start,
+               ZuZZN7testing8internal17TestEventRepeater11OnTestStartERKNSZu8TestInfoE) {
+  const long result = call(original, self, argument, extra);
+  if (gtest_is_armed()) begin_test();
+  return result;
+}
+
+GRINDGATE_HOOK(gtest_end, ZuZZN7testing8internal17TestEventRepeater9OnTestEndERKNSZu8TestInfoE) {
+  if (gtest_is_armed()) end_test();
+  return call(original, self, argument, extra);
+}
+
+GRINDGATE_HOOK(
+    gtest_result,
+    ZuZZN7testing8internal17TestEventRepeater16OnTestPartResultERKNSZu14TestPartResultE) {
+  // A TestPartResult starts with its type: success, two kinds of failure, or skip.
+  const int type = *reinterpret_cast<const int*>(argument);
+  if (state.scope == Scope::gtest_asking && type != 0)
+    tell(type == 3 ? Event::skip : Event::failure);
+  return call(original, self, argument, extra);
+}
+
+// Catch2 enters a test once for each leaf section. An exception leaves the region open.
+
+GRINDGATE_HOOK(catch_invoke, ZuZZNK5CatchZaTestInvokerZa6invokeEv) {
+  if (state.scope == Scope::catch2) begin_test();
+  const long result = call(original, self, argument, extra);
+  if (state.scope == Scope::catch2) end_test();
+  return result;
+}
+
+// doctest calls a test directly, between two calls to the reporter that grindgate selects.
+
+GRINDGATE_HOOK(doctest_start,
+               ZuZZN7doctestZa11XmlReporter15testZucaseZustartERKNSZu12TestCaseDataE) {
+  const long result = call(original, self, argument, extra);
+  if (state.scope == Scope::doctest) begin_test();
+  return result;
+}
+
+GRINDGATE_HOOK(doctest_end,
+               ZuZZN7doctestZa11XmlReporter13testZucaseZuendERKNSZu20CurrentTestCaseStatsE) {
+  if (state.scope == Scope::doctest) end_test();
+  return call(original, self, argument, extra);
+}
+
+// Boost.Test runs a case and each of its fixtures under its monitor, but also global fixtures.
+
+GRINDGATE_HOOK(
+    boost_unit,
+    ZuZZN5boost9unitZutest19resultsZucollectorZut15testZuunitZustartERKNS0Zu9testZuunitE) {
+  armed = *reinterpret_cast<const int*>(argument) == 1;  // a test_unit starts with its type
+  return call(original, self, argument, extra);
+}
+
+GRINDGATE_HOOK(
+    boost_unit_end,
+    ZuZZN5boost9unitZutest19resultsZucollectorZut16testZuunitZufinishERKNS0Zu9testZuunitEm) {
+  armed = false;
+  return call(original, self, argument, extra);
+}
+
+GRINDGATE_HOOK(
+    boost_execute,
+    ZuZZN5boost9unitZutest19unitZutestZumonitorZut21executeZuandZutranslateERKNSZu8functionIFvvEEEZa) {
+  const bool is_test = state.scope == Scope::boost && armed && !state.open;
+  if (is_test) begin_test();
+  const long result = call(original, self, argument, extra);
+  if (is_test) end_test();
+  return result;
+}
+
+}  // namespace grindgate::probe

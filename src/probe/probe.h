@@ -1,0 +1,96 @@
+#pragma once
+
+// The probe's parts, as they see each other. It uses neither libstdc++ nor the heap, and avoids
+// libc inside a region: grindgate can leave out the probe's own cost, but not that of its callees.
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <string_view>
+
+#include "probe/protocol.h"
+
+#define GRINDGATE_EXPORT extern "C" __attribute__((visibility("default")))
+
+namespace grindgate::probe {
+
+using protocol::Event;
+using protocol::Meter;
+using protocol::Scope;
+
+// A NUL-terminated text of bounded length; what does not fit is dropped.
+template <std::size_t Capacity>
+class Text {
+ public:
+  Text() { data_[0] = '\0'; }
+  Text& operator<<(char c) {
+    if (size_ + 1 < Capacity) data_[size_++] = c;
+    data_[size_] = '\0';
+    return *this;
+  }
+  Text& operator<<(const char* text) {
+    while (*text != '\0') *this << *text++;
+    return *this;
+  }
+  Text& number(unsigned long value, int digits = 1) {
+    if (value >= 10 || digits > 1) number(value / 10, digits - 1);
+    return *this << static_cast<char>('0' + value % 10);
+  }
+  char* c_str() { return data_.data(); }
+  std::size_t size() const { return size_; }
+
+ private:
+  std::array<char, Capacity> data_;
+  std::size_t size_ = 0;
+};
+using ShortText = Text<128>;
+using LongText = Text<4000>;  // with an event's prefix, still one atomic write to a pipe
+
+struct State {
+  bool active = false;  // under Valgrind, started by grindgate
+  const char* mode = nullptr;
+  const char* folder = nullptr;
+  Meter meter = Meter::calls;
+  Scope scope = Scope::nothing;
+  bool asks = false;
+  unsigned long sweep_bytes = 0;
+  unsigned long image = 0;
+  long pid = 0;  // differs from getpid() in a process that the probe did not see start
+
+  bool open = false;          // inside the region
+  bool own_new = false;       // the program's own operator new ran inside it
+  bool own_new_seen = false;  // and took memory from malloc
+  std::atomic_flag allocator_lock;
+};
+extern State state;
+
+// state.cpp
+long raw_syscall(long number, long a = 0, long b = 0, long c = 0, long d = 0);
+// What follows `prefix` in `text`, or null.
+const char* after(const char* text, const char* prefix);
+// The value of a variable in an environment, or null.
+const char* variable(char* const* environment, const char* name);
+ShortText path_of(const char* file);
+void tell(Event event, const char* text = "");
+
+// region.cpp
+// Callgrind runs uninstrumented until this is called. It drops every translation, so a server
+// calls it before it forks.
+void instrument();
+void open_region();
+void close_region();
+// In a new child of a process whose region is open: count its own work alone.
+void reopen_in_child();
+
+// steady.cpp: make what follows independent of what came before.
+enum class Phase { set_up, test };
+void settle(Phase phase);
+char** copy_to_fresh_pages(char* const* strings);
+
+// server.cpp
+enum class Turn { pass_over, here, in_child };
+// Asks grindgate whether to run something, forking as often as it says.
+Turn take_turn(protocol::Point point, const char* name);
+[[noreturn]] void leave_child();
+
+}  // namespace grindgate::probe

@@ -1,0 +1,87 @@
+// Opens and closes the measured region, under either tool.
+
+#include <valgrind/callgrind.h>
+
+#include "probe/probe.h"
+
+namespace {
+// Massif only needs an address to tell announced blocks apart: one for each level of forks.
+std::array<char, 64> ballast_names;
+std::size_t fork_depth = 0;
+}  // namespace
+
+extern "C" __attribute__((noinline)) void grindgate_ballast(unsigned long bytes) {
+  VALGRIND_MALLOCLIKE_BLOCK(&ballast_names[fork_depth % ballast_names.size()], bytes, 0, 0);
+}
+
+namespace grindgate::probe {
+namespace {
+
+bool opened_before = false;
+unsigned long ballast = 0;
+
+bool under_callgrind() { return state.meter == Meter::calls || state.meter == Meter::marked; }
+
+void have_massif_write(const char* command, const char* prefix) {
+  ShortText request;
+  request << command << ' ' << path_of(prefix).c_str();
+  request.number(state.pid) << '.';
+  request.number(state.image, 3) << ".ms";
+  VALGRIND_MONITOR_COMMAND(request.c_str());
+}
+
+}  // namespace
+
+void instrument() {
+  if (state.meter == Meter::calls) CALLGRIND_START_INSTRUMENTATION;
+}
+
+void open_region() {
+  if (state.open) return;
+  tell(Event::open);
+  const bool first = !opened_before;
+  opened_before = true;
+  if (under_callgrind()) {
+    instrument();
+    if (first) settle(Phase::test);
+    state.open = true;
+    VALGRIND_MONITOR_COMMAND("zero");
+    return;
+  }
+  // Plain heap mode has no earlier peak to beat, as massif sees no block from outside the region.
+  // It still needs a block to free at the end, since only a free makes massif record a peak.
+  if (first && state.meter != Meter::heap) ballast = protocol::ballast_bytes;
+  grindgate_ballast(ballast);
+  if (first) have_massif_write("snapshot", protocol::heap_at_open);
+  state.open = true;
+}
+
+void close_region() {
+  if (!state.open) return;
+  state.open = false;
+  if (under_callgrind()) {
+    // Unlike CALLGRIND_DUMP_STATS, this covers every thread also with --separate-threads.
+    VALGRIND_MONITOR_COMMAND("dump");
+  } else {
+    VALGRIND_FREELIKE_BLOCK(&ballast_names[fork_depth % ballast_names.size()], 0);
+    have_massif_write("all_snapshots", protocol::heap_at_close);
+    if (state.meter != Meter::pages) have_massif_write("xtmemory", protocol::allocations_at_close);
+    if (state.own_new && !state.own_new_seen) tell(Event::unseen);
+  }
+  tell(Event::close);
+}
+
+void reopen_in_child() {
+  tell(Event::open);
+  if (under_callgrind()) {
+    VALGRIND_MONITOR_COMMAND("zero");
+    return;
+  }
+  ++fork_depth;
+  ballast = protocol::ballast_bytes;
+  grindgate_ballast(ballast);
+  have_massif_write("snapshot", protocol::heap_at_open);
+  if (state.meter != Meter::pages) have_massif_write("xtmemory", protocol::allocations_at_open);
+}
+
+}  // namespace grindgate::probe

@@ -1,0 +1,146 @@
+// The fork server: stops before main, a suite or a test, and lets grindgate say what to run.
+
+#include <alloca.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "probe/probe.h"
+
+namespace grindgate::probe {
+namespace {
+
+using protocol::Answer;
+using protocol::Hazard;
+using protocol::Point;
+
+Hazard hazard_of_forking() {
+  std::array<char, 4096> status{};
+  const int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+  const bool known = read(fd, status.data(), status.size() - 1) > 0;
+  close(fd);
+  if (!known || strstr(status.data(), "\nThreads:\t1\n") == nullptr) return Hazard::thread;
+  siginfo_t child;
+  return waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0 ? Hazard::child
+                                                                             : Hazard::none;
+}
+
+Answer ask(Point point, const char* name) {
+  LongText question;
+  question << static_cast<char>(point) << static_cast<char>(hazard_of_forking()) << name;
+  // What was printed so far must be neither printed again by a child nor taken for its output.
+  fflush(nullptr);
+  const int fd = open(path_of(protocol::answers_file).c_str(), O_RDONLY | O_CLOEXEC);
+  tell(Event::ask, question.c_str());
+  Answer answer = Answer::pass_over;
+  while (read(fd, &answer, 1) < 0 && errno == EINTR) {
+  }
+  close(fd);
+  return answer;
+}
+
+// Returns true in the child, and false in the parent once the child's whole family is gone.
+bool fork_and_wait() {
+  // A child shares its parent's file offsets, and must not move them for the next one.
+  std::array<off_t, 64> offsets{};
+  for (int fd = 3; fd < static_cast<int>(offsets.size()); ++fd)
+    offsets[fd] = lseek(fd, 0, SEEK_CUR);
+  struct sigaction plain {};
+  struct sigaction own {};
+  sigaction(SIGCHLD, &plain, &own);
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+
+  const pid_t child = _Fork();  // unlike fork(), runs none of the program's atfork handlers
+  if (child == 0) return sigaction(SIGCHLD, &own, nullptr) == 0;
+  int result = W_EXITCODE(126, 0);
+  for (int status = 0;;) {
+    const pid_t ended = waitpid(-1, &status, __WALL);
+    if (ended < 0 && errno != EINTR) break;
+    if (ended == child) result = status;
+  }
+  sigaction(SIGCHLD, &own, nullptr);
+  for (int fd = 3; fd < static_cast<int>(offsets.size()); ++fd) {
+    if (offsets[fd] >= 0) lseek(fd, offsets[fd], SEEK_SET);
+  }
+  tell(Event::done, ShortText().number(result).c_str());
+  return false;
+}
+
+char** read_arguments(char* program, int& count) {
+  const int fd = open(path_of(protocol::arguments_file).c_str(), O_RDONLY | O_CLOEXEC);
+  const std::size_t size = lseek(fd, 0, SEEK_END);
+  const std::size_t table = (size + 2) * sizeof(char*);
+  auto** arguments = static_cast<char**>(
+      mmap(nullptr, table + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  char* text = reinterpret_cast<char*>(arguments) + table;
+  if (arguments == MAP_FAILED || pread(fd, text, size, 0) != static_cast<ssize_t>(size)) abort();
+  close(fd);
+  count = 0;
+  arguments[count++] = program;
+  for (char* at = text; at < text + size; at += strlen(at) + 1) arguments[count++] = at;
+  return arguments;
+}
+
+using Main = int (*)(int, char**, char**);
+Main program_main = nullptr;
+
+int serve_main(int count, char** arguments, char**) {
+  // GoogleTest's forks come later, so its start-up can still run uninstrumented.
+  if (state.scope != Scope::gtest_asking) instrument();
+  if (take_turn(Point::main, "") == Turn::pass_over) return 0;
+  arguments = read_arguments(arguments[0], count);
+  return program_main(count, arguments, environ);
+}
+
+}  // namespace
+
+Turn take_turn(Point point, const char* name) {
+  const int saved_errno = errno;
+  Answer answer = ask(point, name);
+  while (answer == Answer::run_forked && !fork_and_wait()) answer = ask(point, name);
+  errno = saved_errno;
+  if (answer == Answer::pass_over) return Turn::pass_over;
+  return answer == Answer::run_here ? Turn::here : Turn::in_child;
+}
+
+void leave_child() {
+  fflush(nullptr);
+  _exit(0);
+}
+
+using StartMain = int (*)(Main, int, char**, void*, void*, void*, void*);
+StartMain libc_start_main = nullptr;
+
+// Looked up before any region opens, as a search's cost depends on the libraries that are loaded.
+__attribute__((constructor(101))) static void find_libc_start_main() {
+  libc_start_main = reinterpret_cast<StartMain>(dlsym(RTLD_NEXT, "__libc_start_main"));
+}
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+GRINDGATE_EXPORT int __libc_start_main(Main main, int count, char** arguments, void* init,
+                                       void* fini, void* loader_fini, void* stack_end) {
+  if (state.active && (state.meter == Meter::calls || state.meter == Meter::marked)) {
+    environ = copy_to_fresh_pages(environ);
+    // The arguments and the environment lie on the stack, and would shift every frame.
+    const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+    asm volatile("" : : "r"(alloca(here % (64 << 10) + 16)) : "memory");
+  }
+  program_main = main;
+  const int code = libc_start_main(state.asks ? serve_main : main, count, arguments, init, fini,
+                                   loader_fini, stack_end);
+  asm volatile("");  // a tail call would give the padding back
+  return code;
+}
+
+}  // namespace grindgate::probe

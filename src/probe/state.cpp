@@ -1,0 +1,102 @@
+// Start-up: reads the mode, and reports to grindgate.
+
+#include <fcntl.h>
+#include <link.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <valgrind/valgrind.h>
+
+#include <cerrno>
+
+#include "probe/probe.h"
+
+namespace grindgate::probe {
+
+constinit State state;
+
+long raw_syscall(long number, long a, long b, long c, long d) {
+  asm volatile("mov %4, %%r10; syscall"
+               : "+a"(number)
+               : "D"(a), "S"(b), "d"(c), "r"(d)
+               : "rcx", "r10", "r11", "memory");
+  return number;
+}
+
+const char* after(const char* text, const char* prefix) {
+  while (*prefix != '\0') {
+    if (*text++ != *prefix++) return nullptr;
+  }
+  return text;
+}
+
+const char* variable(char* const* environment, const char* name) {
+  for (; environment != nullptr && *environment != nullptr; ++environment) {
+    const char* rest = after(*environment, name);
+    if (rest != nullptr && *rest == '=') return rest + 1;
+  }
+  return nullptr;
+}
+
+ShortText path_of(const char* file) {
+  ShortText path;
+  path << state.folder << '/' << file;
+  return path;
+}
+
+// The FIFO is opened each time, so that the program neither sees a descriptor nor can close it.
+void tell(Event event, const char* text) {
+  Text<4096> line;
+  line.number(raw_syscall(SYS_getpid)) << ' ';
+  line.number(state.image) << ' ' << static_cast<char>(event);
+  for (; *text != '\0' && line.size() < 4090; ++text) line << (*text == '\n' ? ' ' : *text);
+  line << '\n';
+  auto path = path_of(protocol::events_file);
+  const long fd = raw_syscall(SYS_open, reinterpret_cast<long>(path.c_str()), O_WRONLY | O_CLOEXEC);
+  while (raw_syscall(SYS_write, fd, reinterpret_cast<long>(line.c_str()),
+                     static_cast<long>(line.size())) == -EINTR) {
+  }
+  raw_syscall(SYS_close, fd);
+}
+
+namespace {
+
+unsigned long read_digits(const char* text, int digits, int base) {
+  unsigned long value = 0;
+  for (; digits > 0; --digits, ++text)
+    value = value * base + *text - (*text > '9' ? 'a' - 10 : '0');
+  return value;
+}
+
+int tell_object(dl_phdr_info* object, std::size_t, void* program) {
+  LongText text;
+  text.number(object->dlpi_addr) << ' ';
+  text << (*object->dlpi_name == '\0' ? static_cast<char*>(program) : object->dlpi_name);
+  tell(Event::object, text.c_str());
+  return 0;
+}
+
+// The probe is linked with -z initfirst, so this runs before any other initialiser, even libc's.
+// It also runs in Valgrind's launcher, where it must do nothing.
+__attribute__((constructor)) void start(int, char**, char** environment) {
+  const char* mode = variable(environment, protocol::mode_variable);
+  const char* image = variable(environment, protocol::image_variable);
+  if (RUNNING_ON_VALGRIND == 0 || mode == nullptr || image == nullptr) return;
+  state.active = true;
+  state.mode = mode;
+  state.meter = static_cast<Meter>(mode[0]);
+  state.scope = static_cast<Scope>(mode[1]);
+  state.asks = mode[2] == '1';
+  state.sweep_bytes = read_digits(mode + 3, 16, 16);
+  state.folder = mode + 19;
+  state.image = read_digits(image, 3, 10);
+  state.pid = getpid();
+
+  std::array<char, 3900> program{};
+  if (readlink("/proc/self/exe", program.data(), program.size() - 1) < 0) program[0] = '\0';
+  tell(Event::image, program.data());
+  dl_iterate_phdr(tell_object, program.data());
+  if (state.scope == Scope::whole) open_region();
+}
+
+}  // namespace
+}  // namespace grindgate::probe

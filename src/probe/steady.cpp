@@ -1,0 +1,123 @@
+// Puts glibc's heap and the simulated caches into one known state, so that callgrind's counts do
+// not depend on what ran earlier, on the program's size or on its path.
+
+#include <dlfcn.h>
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <valgrind/valgrind.h>
+
+#include <cstdint>
+#include <cstdlib>
+
+#include "probe/probe.h"
+
+namespace grindgate::probe {
+namespace {
+
+// Each phase gets a heap of its own at a fixed address, above all that Valgrind hands out.
+constexpr std::uintptr_t first_zone = 0x40'0000'0000;
+constexpr std::uintptr_t zone_bytes = 0x10'0000'0000;
+char* zone = nullptr;
+char* zone_break = nullptr;
+
+void* map_pages(std::uintptr_t address, std::size_t bytes, int protection) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  void* pages =
+      mmap(reinterpret_cast<void*>(address), bytes, protection,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address != 0 ? MAP_FIXED : 0), -1, 0);
+  return pages == MAP_FAILED ? nullptr : pages;
+}
+
+// Takes blocks of one size until malloc has no old memory left to make them from.
+void use_up(std::size_t bytes) {
+  for (int i = 0; i < (1 << 24); ++i) {
+    char* volatile block = static_cast<char*>(malloc(bytes));  // NOLINT(clang-analyzer-unix.Malloc)
+    if (block == nullptr || (block >= zone && block < zone + zone_bytes)) return;
+  }
+}
+
+void settle_heap(Phase phase) {
+  static int is_glibc = -1;
+  if (is_glibc < 0) {
+    is_glibc = dlsym(RTLD_DEFAULT, "malloc") == dlvsym(RTLD_NEXT, "malloc", "GLIBC_2.2.5") ? 1 : 0;
+  }
+  // Only the main thread's arena grows through sbrk.
+  if (is_glibc == 0 || gettid() != getpid()) return;
+  const auto address = first_zone + static_cast<std::uintptr_t>(phase) * zone_bytes;
+  if (reinterpret_cast<std::uintptr_t>(zone) >= address) return;
+  void* pages = map_pages(address, zone_bytes, PROT_READ | PROT_WRITE);
+  if (pages == nullptr) return;
+  zone = zone_break = static_cast<char*>(pages);
+
+  constexpr std::size_t large = 64 << 10;
+  use_up(large);
+  for (std::size_t bytes = 1032; bytes >= 24; bytes -= 16) use_up(bytes);  // tcache's sizes
+  // The free top's size still depends on the old heap's, until it is cut and grown again.
+  malloc_trim(0);
+  void* volatile block = malloc(large);
+  free(block);
+}
+
+void sweep_caches() {
+  static const volatile char* data = nullptr;
+  if (data == nullptr) data = static_cast<char*>(map_pages(0, state.sweep_bytes, PROT_READ));
+  // 32 KiB of jumps, one in each line of the instruction cache.
+  asm volatile(".rept 512\n jmp 1f\n .balign 64\n 1:\n .endr");
+  // Valgrind drops a load whose value is unused.
+  static volatile char sink = 0;
+  char sum = 0;
+  for (std::size_t at = 0; data != nullptr && at < state.sweep_bytes; at += 512) {
+#pragma GCC unroll 16
+    for (std::size_t line = 0; line < 512; line += 32)
+      sum = static_cast<char>(sum + data[at + line]);
+  }
+  sink = static_cast<char>(sink + sum);
+}
+
+}  // namespace
+
+void settle(Phase phase) {
+  if (state.meter != Meter::calls && state.meter != Meter::marked) return;
+  settle_heap(phase);
+  // A whole program starts on the empty caches that switching instrumentation on leaves.
+  if (state.scope != Scope::whole) sweep_caches();
+}
+
+// String routines cost more or less by where in a page their input lies.
+char** copy_to_fresh_pages(char* const* strings) {
+  std::size_t count = 0;
+  std::size_t bytes = 0;
+  for (; strings[count] != nullptr; ++count) {
+    for (const char* at = strings[count]; ++bytes, *at != '\0'; ++at) {
+    }
+  }
+  // Each string starts a cache line, so one's length does not shift the next within its line.
+  auto** copies =
+      static_cast<char**>(map_pages(0, (count + 1) * sizeof(char*), PROT_READ | PROT_WRITE));
+  auto* text = static_cast<char*>(map_pages(0, bytes + count * 128 + 1, PROT_READ | PROT_WRITE));
+  if (copies == nullptr || text == nullptr) return const_cast<char**>(strings);
+  for (std::size_t i = 0, at = 0; i < count; ++i, at = (at + 128) & ~127UL) {
+    copies[i] = text + at;
+    for (const char* from = strings[i]; *from != '\0'; ++from) text[at++] = *from;
+  }
+  return copies;
+}
+
+// malloc takes a jump in the break as memory that someone else has claimed, and carries on there.
+GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, sbrk)(std::intptr_t change) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  void* old_break = zone_break;
+  if (zone == nullptr) {
+    CALL_FN_W_W(old_break, original, change);
+    return old_break;
+  }
+  if (change > zone + zone_bytes - zone_break || change < zone - zone_break) return MAP_FAILED;
+  zone_break += change;
+  // calloc relies on memory from sbrk being zero.
+  if (change < 0) madvise(zone_break, -change, MADV_DONTNEED);
+  return old_break;
+}
+
+}  // namespace grindgate::probe

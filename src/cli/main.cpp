@@ -75,14 +75,16 @@ void add_measuring_options(CLI::App& app, Options& options) {
       "A target of this baseline that another run measures; may be repeated");
 }
 
-void add_review_option(CLI::App& app, Options& options) {
+void add_report_options(CLI::App& app, Options& options) {
   add(app, "--review", "REF", options.review,
       "Show what passes only because the baseline or budgets differ from this commit's");
+  add(app, "--accept-command", "CMD", options.accept_command,
+      "The command that the reports give for accepting their figures");
 }
 
 void add_run_options(CLI::App& app, Options& options) {
   add_measuring_options(app, options);
-  add_review_option(app, options);
+  add_report_options(app, options);
   add(app, "--against", "REF", options.against,
       "Compare with the merge base of this commit, built and measured now");
   add(app, "--build-command", "CMD", options.build_command,
@@ -99,7 +101,7 @@ void add_accept_options(CLI::App& app, Options& options) {
 void add_compare_options(CLI::App& app, Options& options) {
   add_operands(app, "RESULTS", options,
                "Results files to join, or folders to search (default: the last results)");
-  add_review_option(app, options);
+  add_report_options(app, options);
 }
 
 void add_show_options(CLI::App& app, Options& options) {

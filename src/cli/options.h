@@ -42,6 +42,8 @@ struct Options {
   std::optional<std::string> build_command;
   std::optional<std::string> review;
 
+  std::optional<std::string> accept_command;  // for the reports to show
+
   // accept
   std::vector<std::string> from;
 

@@ -20,12 +20,14 @@ constexpr std::string_view ledger_name = "grindgate-files.txt";
 constexpr std::string_view ledger_heading =
     "# grindgate wrote these, and replaces them on its next run.\n";
 constexpr std::string_view scratch_name = ".grindgate-work";
-constexpr std::array<std::string_view, 4> report_names = {results_name, "junit.xml", "report.md",
-                                                          "report.html"};
+constexpr std::array<std::string_view, 6> report_names = {
+    results_name, base_name, "junit.xml", "report.md", "report.html", "summary.json"};
 
 bool is_there(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
 bool is_report(std::string_view name) { return std::ranges::count(report_names, name) > 0; }
+
+bool is_results(std::string_view name) { return name == results_name || name == base_name; }
 
 bool is_profile(std::string_view name) {
   return (name == "profiles" || name.starts_with("profiles/")) && !contains(name, "/../") &&
@@ -74,7 +76,7 @@ OutputFolder::OutputFolder(const Options& options, Keep keep)
   read_ledger();
   remove_stale();
   for (const std::string_view name : report_names) {
-    if (name != results_name || !keeps_results()) check_is_ours(name);
+    if (!is_results(name) || !keeps_results()) check_is_ours(name);
   }
   const fs::path profiles = path_ / "profiles";
   if (keep == Keep::nothing && is_there(profiles) &&
@@ -117,8 +119,7 @@ void OutputFolder::remove_stale() {
   // Backwards, so that the reports go first and a folder after its files.
   const std::vector<std::string> names(ours_.rbegin(), ours_.rend());
   for (const std::string& name : names) {
-    if (is_report(name) ? name == results_name && keeps_results() : keep_ != Keep::nothing)
-      continue;
+    if (is_report(name) ? is_results(name) && keeps_results() : keep_ != Keep::nothing) continue;
     const fs::path file = path_ / name;
     std::error_code error;
     if (!is_linked(path_, name)) fs::remove(file, error);

@@ -12,6 +12,7 @@
 namespace grindgate {
 
 inline constexpr std::string_view results_name = "results.json";
+inline constexpr std::string_view base_name = "base.json";  // the merge base's results
 
 std::filesystem::path output_path(const Options& options);
 

@@ -17,6 +17,7 @@ struct Project {
   std::filesystem::path out;
   std::optional<Results> baseline;  // absent where the file does not exist
   bool baseline_named = false;      // by flag or config, so that `publish` reports its absence
+  bool baseline_is_base = false;    // it is the merge base's results, from --against
 
   const Results* baseline_or_null() const { return baseline ? &*baseline : nullptr; }
 };

@@ -36,6 +36,7 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(grindgate ${sources})
+add_executable(grindgate::grindgate ALIAS grindgate)
 target_link_libraries(grindgate PRIVATE grindgate_core CLI11::CLI11)
 target_compile_definitions(grindgate PRIVATE GRINDGATE_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(cli/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

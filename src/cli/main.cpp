@@ -72,7 +72,8 @@ void add_measuring_options(CLI::App& app, Options& options) {
   add(app, "--working-directory", "DIR", options.working_directory, "Where the tests run");
   add(app, "--env", "NAME=VALUE", options.env, "Set a variable for the tests; may be repeated");
   add(app, "--other-target", "NAME", options.other_targets,
-      "A target of this baseline that another run measures; may be repeated");
+      "A target of this baseline that another run measures; may be repeated")
+      ->delimiter(';');
 }
 
 void add_report_options(CLI::App& app, Options& options) {

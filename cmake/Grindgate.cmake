@@ -1,0 +1,184 @@
+# grindgate_add_tests(<target> [NAME name] [CONFIG file] [BASELINE file] [FILTER pattern...]
+#                     [ARGS argument...] [WORKING_DIRECTORY folder] [ENVIRONMENT NAME=VALUE...]
+#                     [LABELS label...] [TIMEOUT seconds])
+#
+# Adds one CTest test, a "gate", that runs grindgate on the target. The first call also adds the
+# build targets grindgate-accept and grindgate-report. docs/cmake.md has the rest.
+
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.22)
+
+option(GRINDGATE_ENABLE "Gate tests with grindgate, which needs Linux and Valgrind" ON)
+
+# Appends the other arguments to `code` as CMake source. Unlike a list, that keeps empty words,
+# semicolons and brackets.
+function(_grindgate_append code)
+  set(text "${${code}}")
+  math(EXPR last "${ARGC} - 1")
+  foreach(i RANGE 1 ${last})
+    string(REGEX REPLACE "[\\\"$]" "\\\\\\0" word "${ARGV${i}}")
+    string(APPEND text " \"${word}\"")
+  endforeach()
+  set(${code} "${text}" PARENT_SCOPE)
+endfunction()
+
+function(_grindgate_absolute variable base)
+  # A leading generator expression, such as $<TARGET_FILE_DIR:t>, stands for an absolute path.
+  if(NOT "${${variable}}" MATCHES "^\\$<")
+    cmake_path(ABSOLUTE_PATH ${variable} BASE_DIRECTORY "${base}" NORMALIZE)
+    set(${variable} "${${variable}}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(_grindgate_check_testing)
+  if(NOT CMAKE_TESTING_ENABLED)
+    message(WARNING "grindgate_add_tests was called in ${CMAKE_CURRENT_SOURCE_DIR} without "
+      "enable_testing(), so CTest will not run the gate")
+  endif()
+endfunction()
+
+# `gates` holds a file for each gate, which tells GrindgateResults.cmake about it.
+function(_grindgate_first_gate out gates)
+  find_program(valgrind NAMES valgrind NO_CACHE)
+  if(NOT valgrind)
+    message(WARNING "Valgrind was not found, and grindgate's tests fail without it. Install it, "
+      "or switch them off with -DGRINDGATE_ENABLE=OFF")
+  endif()
+
+  foreach(job accept report)
+    add_custom_target(grindgate-${job} VERBATIM USES_TERMINAL
+      COMMAND "${CMAKE_COMMAND}" -DJOB=${job} "-DGRINDGATE=$<TARGET_FILE:grindgate::grindgate>"
+        "-DOUT=${out}" "-DFOLDER=${gates}" "-DGATES=$<TARGET_PROPERTY:grindgate-accept,GATES>"
+        -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/GrindgateResults.cmake")
+    add_dependencies(grindgate-${job} grindgate::grindgate)
+  endforeach()
+
+  # Without a known -C, CTest drops a test's labels, so `ctest -L grindgate` would pass on no tests.
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(multi_config)
+    string(TOLOWER "${CMAKE_CONFIGURATION_TYPES}" configs)
+    string(REPLACE ";" "|" configs "${configs}")
+    file(CONFIGURE OUTPUT "${CMAKE_BINARY_DIR}/CMakeFiles/grindgate/guard.cmake" @ONLY CONTENT [[
+string(TOLOWER "${CTEST_CONFIGURATION_TYPE}" grindgate_config)
+if(NOT grindgate_config MATCHES "^(@configs@)$")
+  add_test(grindgate NOT_AVAILABLE)
+  set_tests_properties(grindgate PROPERTIES LABELS grindgate)
+endif()
+]])
+    set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
+      "${CMAKE_BINARY_DIR}/CMakeFiles/grindgate/guard.cmake")
+  endif()
+endfunction()
+
+function(grindgate_add_tests target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;CONFIG;BASELINE;WORKING_DIRECTORY;TIMEOUT"
+    "FILTER;ARGS;ENVIRONMENT;LABELS")
+  list(REMOVE_ITEM arg_KEYWORDS_MISSING_VALUES FILTER ARGS ENVIRONMENT LABELS)
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    list(GET arg_UNPARSED_ARGUMENTS 0 word)
+    message(FATAL_ERROR "grindgate_add_tests: unknown argument \"${word}\"")
+  elseif(arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "grindgate_add_tests: ${arg_KEYWORDS_MISSING_VALUES} needs a value")
+  elseif(DEFINED arg_NAME AND NOT arg_NAME MATCHES "^[A-Za-z0-9_][A-Za-z0-9_.+-]*$")
+    message(FATAL_ERROR
+      "grindgate_add_tests: NAME \"${arg_NAME}\" must be a word of letters, digits and _.+-")
+  elseif(NOT GRINDGATE_ENABLE)
+    return()
+  elseif(NOT TARGET "${target}")
+    message(FATAL_ERROR "grindgate_add_tests: there is no target \"${target}\"")
+  endif()
+  get_target_property(type ${target} TYPE)
+  if(NOT type STREQUAL "EXECUTABLE")
+    message(FATAL_ERROR "grindgate_add_tests: \"${target}\" is not an executable")
+  endif()
+  get_target_property(original ${target} ALIASED_TARGET)
+  if(original)
+    set(target ${original})
+  endif()
+
+  # `gate` names the CTest test and its folder. `name` starts the ids.
+  string(REPLACE "::" "." gate ${target})
+  set(name "$<TARGET_FILE_NAME:${target}>")
+  if(DEFINED arg_NAME)
+    set(gate ${arg_NAME})
+    set(name ${arg_NAME})
+  endif()
+
+  set(out "${CMAKE_BINARY_DIR}/grindgate-out")
+  set(gates "${CMAKE_BINARY_DIR}/CMakeFiles/grindgate")
+  set(build_options "")
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(multi_config)
+    string(APPEND out "/$<CONFIG>")
+    string(APPEND gates "/$<CONFIG>")
+    set(build_options " --config $<CONFIG>")
+  endif()
+  if(NOT TARGET grindgate-accept)
+    _grindgate_first_gate("${out}" "${gates}")
+  endif()
+  get_property(earlier TARGET grindgate-accept PROPERTY GATES)
+  if(gate IN_LIST earlier)
+    message(FATAL_ERROR "grindgate_add_tests: \"${gate}\" has a gate; give this one another NAME")
+  endif()
+  set_property(TARGET grindgate-accept APPEND PROPERTY GATES ${gate})
+  set_property(TARGET grindgate-accept APPEND PROPERTY NAMES "${name}")
+
+  # grindgate starts in the project's source folder, and finds the default files there itself.
+  set(files "")
+  foreach(file CONFIG BASELINE)
+    if(DEFINED arg_${file})
+      _grindgate_absolute(arg_${file} "${CMAKE_CURRENT_SOURCE_DIR}")
+      string(TOLOWER --${file} flag)
+      list(APPEND files ${flag} "${arg_${file}}")
+    endif()
+  endforeach()
+  if(NOT DEFINED arg_WORKING_DIRECTORY)
+    set(arg_WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  endif()
+  _grindgate_absolute(arg_WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  string(REPLACE "'" "'\\''" build "${CMAKE_BINARY_DIR}")
+  set(accept "cmake --build '${build}'${build_options} --target grindgate-accept")
+
+  set(command "")
+  _grindgate_append(command "$<TARGET_FILE:grindgate::grindgate>" run "$<TARGET_FILE:${target}>"
+    --name "${name}" ${files} --out "${out}/gates/${gate}" --cdash --accept-command "${accept}"
+    --working-directory "${arg_WORKING_DIRECTORY}"
+    --other-target "$<GENEX_EVAL:$<TARGET_PROPERTY:grindgate-accept,NAMES>>")
+  if(DEFINED arg_TIMEOUT)
+    _grindgate_append(command --timeout "${arg_TIMEOUT}")
+  endif()
+  # cmake_parse_arguments makes lists, and a list would join the words after a lone bracket.
+  set(keyword "")
+  set(arguments "")
+  set(i 1)
+  while(i LESS ARGC)
+    set(word "${ARGV${i}}")
+    math(EXPR i "${i} + 1")
+    if(word MATCHES
+        "^(NAME|CONFIG|BASELINE|WORKING_DIRECTORY|TIMEOUT|FILTER|ARGS|ENVIRONMENT|LABELS)$")
+      set(keyword ${word})
+    elseif(keyword STREQUAL "ARGS")
+      _grindgate_append(arguments "${word}")
+    elseif(keyword STREQUAL "ENVIRONMENT")
+      _grindgate_append(command --env "${word}")
+    elseif(keyword STREQUAL "FILTER" AND word MATCHES "::")
+      _grindgate_append(command --filter "${word}")
+    elseif(keyword STREQUAL "FILTER")
+      _grindgate_append(command --filter "${name}::${word}")
+    endif()
+  endwhile()
+  cmake_language(EVAL CODE "add_test(NAME grindgate.${gate} COMMAND ${command} -- ${arguments})")
+
+  # A gate keeps every core busy by itself.
+  set_tests_properties(grindgate.${gate} PROPERTIES RUN_SERIAL ON
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_property(TEST grindgate.${gate} PROPERTY LABELS grindgate ${arg_LABELS})
+  add_dependencies(${target} grindgate::grindgate)
+  cmake_language(DEFER CALL _grindgate_check_testing)
+  file(GENERATE OUTPUT "${gates}/${gate}.gate" CONTENT "set(name [==[${name}]==])
+set(program [==[$<TARGET_FILE:${target}>]==])
+set(project [==[${PROJECT_SOURCE_DIR}]==])
+set(files [==[${files}]==])
+set(accept [==[${accept}]==])
+")
+endfunction()

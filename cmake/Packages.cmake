@@ -1,0 +1,40 @@
+# What is installed, and the .deb and tarball that CPack makes of it.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# The command looks for the probes relative to itself, whatever the platform calls its libraries'
+# folder.
+cmake_path(SET probes NORMALIZE "${CMAKE_INSTALL_BINDIR}/../lib/grindgate")
+set(package "${CMAKE_INSTALL_DATADIR}/cmake/grindgate")
+
+set_target_properties(grindgate PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS grindgate EXPORT grindgate-targets)
+install(TARGETS grindgate_probe grindgate_heap DESTINATION "${probes}")
+
+write_basic_package_version_file(grindgate-config-version.cmake COMPATIBILITY SameMajorVersion
+  ARCH_INDEPENDENT)
+install(EXPORT grindgate-targets NAMESPACE grindgate:: DESTINATION "${package}")
+install(FILES cmake/grindgate-config.cmake cmake/Grindgate.cmake cmake/GrindgateResults.cmake
+  "${PROJECT_BINARY_DIR}/grindgate-config-version.cmake" DESTINATION "${package}")
+
+configure_file(docs/grindgate.1.in grindgate.1 @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/grindgate.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(DIRECTORY docs/ TYPE DOC FILES_MATCHING PATTERN *.md)
+install(DIRECTORY config/ DESTINATION "${CMAKE_INSTALL_DATADIR}/grindgate")
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_SYSTEM_NAME "linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_CONTACT "The grindgate project")
+set(CPACK_PACKAGE_DESCRIPTION
+  "grindgate runs existing test programs under Valgrind's callgrind and massif,
+holds each test to budgets and to a baseline, and names the functions behind a
+regression. It comes with a CMake module.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS valgrind)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.22), git")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

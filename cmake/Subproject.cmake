@@ -1,0 +1,41 @@
+# grindgate under add_subdirectory or FetchContent. The command gets a build of its own, so that it
+# is optimised whatever the project's flags are, and so that neither side sees the other's targets,
+# libraries, warnings or install rules.
+
+include("${CMAKE_CURRENT_LIST_DIR}/Grindgate.cmake")
+if(NOT GRINDGATE_ENABLE OR TARGET grindgate::grindgate)
+  return()
+endif()
+if(NOT CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
+  message(FATAL_ERROR "grindgate runs on Linux only; switch it off with -DGRINDGATE_ENABLE=OFF")
+endif()
+
+set(GRINDGATE_CMAKE_ARGS "" CACHE STRING "More arguments for configuring grindgate's own build")
+
+# Empty flags keep out CXXFLAGS and LDFLAGS from the environment.
+set(settings -DCMAKE_CXX_FLAGS:STRING= -DCMAKE_EXE_LINKER_FLAGS:STRING=
+  -DCMAKE_BUILD_TYPE:STRING=Release)
+set(inherited CMAKE_MAKE_PROGRAM CMAKE_CXX_COMPILER_LAUNCHER)
+if(NOT CMAKE_CROSSCOMPILING)
+  list(APPEND inherited CMAKE_CXX_COMPILER CMAKE_PREFIX_PATH)
+endif()
+foreach(variable IN LISTS inherited)
+  if(${variable})
+    list(APPEND settings "-D${variable}:STRING=${${variable}}")
+  endif()
+endforeach()
+string(REPLACE " Multi-Config" "" generator "${CMAKE_GENERATOR}")
+
+include(ExternalProject)
+set(build "${CMAKE_CURRENT_BINARY_DIR}/tool")
+ExternalProject_Add(grindgate-tool
+  SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}" BINARY_DIR "${build}" PREFIX steps
+  CMAKE_GENERATOR "${generator}" CMAKE_CACHE_ARGS ${settings} CMAKE_ARGS ${GRINDGATE_CMAKE_ARGS}
+  INSTALL_COMMAND "")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* config/*)
+ExternalProject_Add_StepDependencies(grindgate-tool build ${sources}
+  "${CMAKE_CURRENT_SOURCE_DIR}/CMakeLists.txt")
+
+add_executable(grindgate::grindgate IMPORTED GLOBAL)
+set_target_properties(grindgate::grindgate PROPERTIES IMPORTED_LOCATION "${build}/bin/grindgate")
+add_dependencies(grindgate::grindgate grindgate-tool)

@@ -11,17 +11,13 @@ ExitCode compare_command(const Options& options) {
   const Project project = load_project(options);
   StoredResults stored = load_stored(options.operands, project.out);
 
-  const std::filesystem::path own = project.out / results_name;
-  const auto is_own = [&](const std::filesystem::path& file) {
-    std::error_code absent;
-    return std::filesystem::equivalent(file, own, absent);
-  };
-  if (std::ranges::none_of(stored.parts, is_own, &Part::file)) {
+  const auto is_own = [&](const Part& part) { return is_in(project.out, part); };
+  if (std::ranges::none_of(stored.parts, is_own)) {
     out.release_results();
   } else if (stored.parts.size() > 1) {
     throw bad_input(
         "the joined results would replace {}, which is one of their parts; choose another --out",
-        own.string());
+        (project.out / results_name).string());
   }
   const Results results = join_stored(std::move(stored)).results;
   return publish(verdict_on(project, options, results, options.filters), results, out);

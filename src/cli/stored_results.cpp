@@ -1,6 +1,7 @@
 #include "cli/stored_results.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "cli/project.h"
@@ -30,7 +31,30 @@ Part load_part(const fs::path& file, const fs::path& out) {
   return part;
 }
 
+// What `compare` made gives way to the results that it came from, unless it has a target that they
+// lack, which would drop out of the verdict unseen. In `out` it is stale whatever it has.
+void drop_copies(std::vector<Part>& parts, const fs::path& out) {
+  if (std::ranges::all_of(parts, [](const Part& part) { return part.results.joined; })) return;
+  std::set<std::string> targets;
+  for (const Part& part : parts) {
+    if (part.results.joined) continue;
+    for (const TestResult& test : part.results.tests) targets.insert(target_of(test.id));
+  }
+  const auto is_known = [&](const TestResult& test) {
+    return targets.contains(target_of(test.id));
+  };
+  std::erase_if(parts, [&](const Part& part) {
+    return part.results.joined &&
+           (is_in(out, part) || std::ranges::all_of(part.results.tests, is_known));
+  });
+}
+
 }  // namespace
+
+bool is_in(const fs::path& out, const Part& part) {
+  std::error_code absent;
+  return fs::equivalent(part.file, out / results_name, absent);
+}
 
 StoredResults load_stored(const std::vector<std::string>& places, const fs::path& out) {
   if (places.empty()) {
@@ -45,8 +69,7 @@ StoredResults load_stored(const std::vector<std::string>& places, const fs::path
   for (const std::string& place : places) {
     std::vector<Part> found;
     for (const fs::path& file : results_files_in(place)) found.push_back(load_part(file, out));
-    const auto is_copy = [](const Part& part) { return part.results.joined; };
-    if (!std::ranges::all_of(found, is_copy)) std::erase_if(found, is_copy);
+    drop_copies(found, out);
     if (found.empty())
       stored.faults.push_back(fmt::format("missing results: there are none at {}", place));
     std::ranges::move(found, std::back_inserter(stored.parts));

@@ -19,6 +19,9 @@ struct StoredResults {
 // named results.json; there, what `compare` wrote gives way to the results that it was made from.
 StoredResults load_stored(const std::vector<std::string>& places, const std::filesystem::path& out);
 
+// Whether the part is the results.json of `out`.
+bool is_in(const std::filesystem::path& out, const Part& part);
+
 Joined join_stored(StoredResults stored);
 
 // What `compare` must leave in --out, since it may be about to read it.

@@ -102,7 +102,8 @@ Verdict judge(const Results& results, const Results* baseline, const Budgets& bu
   sort_for_reports(verdict.tests);
   verdict.common_causes = common_causes(verdict.tests);
 
-  verdict.notices = {comparable.toolchain_notice, unsteady_notice(verdict.tests)};
+  verdict.notices = comparable.notices;
+  verdict.notices.push_back(unsteady_notice(verdict.tests));
   verdict.notices.insert(verdict.notices.end(), results.notices.begin(), results.notices.end());
   std::erase(verdict.notices, "");
   if (auto cause = why_empty(verdict, results); !cause.empty())

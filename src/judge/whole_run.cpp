@@ -14,17 +14,27 @@
 namespace grindgate {
 namespace {
 
-// Whether the run would have every test that the pattern matches.
+// Whether some unfiltered run leaves out nothing that the pattern matches, but for what `excused`.
+template <typename Excused>
+bool selects_all(const Results& results, const std::string& pattern, Excused excused) {
+  const auto harmless = [&](const std::string& excluded) {
+    return !globs_may_overlap(pattern, excluded) || excused(excluded);
+  };
+  return std::ranges::any_of(results.selections, [&](const Selection& selection) {
+    return selection.filters.empty() && std::ranges::all_of(selection.excluded, harmless);
+  });
+}
+
+// Whether the results would have every test that the pattern matches.
 bool covers(const Results& results, const std::string& pattern) {
-  const auto overlaps = [&](const std::string& other) { return globs_may_overlap(pattern, other); };
   for (const TestResult& test : results.tests) {
     const bool unlisted = test.outcome != Outcome::measured && test.id == target_of(test.id);
-    if (unlisted && overlaps(glob_escape(test.id) + "::*")) return false;
+    if (unlisted && globs_may_overlap(pattern, glob_escape(test.id) + "::*")) return false;
   }
-  return results.selections.empty() ||
-         std::ranges::any_of(results.selections, [&](const Selection& selection) {
-           return selection.filters.empty() && std::ranges::none_of(selection.excluded, overlaps);
-         });
+  const auto in_another_run = [&](const std::string& excluded) {
+    return selects_all(results, excluded, [](const std::string&) { return false; });
+  };
+  return results.selections.empty() || selects_all(results, pattern, in_another_run);
 }
 
 bool matches_a_test(const Results& results, const std::string& pattern) {
@@ -53,12 +63,21 @@ std::string_view is_or_are(std::size_t count) { return count == 1 ? "is" : "are"
 std::string passing_headline(const Verdict& verdict, std::size_t measured) {
   if (measured == 0) return "This shard has no test to measure";
   const std::size_t warned = verdict.count(TestState::warned);
-  if (warned > 0) return fmt::format("Passed, with warnings on {}", some_of(warned, measured));
-  const std::string all =
-      measured == 1 ? "1 test is" : fmt::format("All {} are", counted(measured, "test"));
-  const std::size_t improved = verdict.count(TestState::improved);
-  return all + " within budget" +
-         (improved > 0 ? fmt::format("; {} improved", format_count(improved)) : "");
+  const std::string line = warned > 0 ? "Passed, with warnings on " + some_of(warned, measured)
+                           : measured == 1
+                               ? "1 test is within budget"
+                               : fmt::format("All {} are within budget", counted(measured, "test"));
+  // A lost baseline or a renamed target passes, but must not read like a real comparison.
+  if (verdict.count(TestState::added) == measured) {
+    return line + (measured == 1 ? ", but has no baseline" : ", but none has a baseline");
+  }
+  std::vector<std::string> counts;
+  for (const TestState state : {TestState::improved, TestState::added, TestState::missing}) {
+    if (const std::size_t count = verdict.count(state); count > 0) {
+      counts.push_back(fmt::format("{} {}", format_count(count), name_in(test_state_names, state)));
+    }
+  }
+  return counts.empty() ? line : line + "; " + join(counts, ", ");
 }
 
 }  // namespace
@@ -74,16 +93,24 @@ Comparability comparability(const Results& results, const Results& baseline) {
   for (const std::string& target : shared) {
     const auto before = baseline.conditions.find(target);
     const auto now = results.conditions.find(target);
-    if (before == baseline.conditions.end() || now == results.conditions.end()) continue;
+    const bool known_before = before != baseline.conditions.end();
+    const bool known_now = now != results.conditions.end();
+    if (known_before != known_now) {
+      found.notices.push_back(fmt::format(
+          "The {} not say under which settings {} was measured; they are taken to be the same.",
+          known_now ? "baseline does" : "results do", target));
+    }
+    if (!known_before || !known_now) continue;
     const auto settings = differences(before->second.settings, now->second.settings);
     if (!settings.empty()) found.obstacles[target] = join(settings, "; ");
     for (auto& change : differences(before->second.toolchain, now->second.toolchain))
       toolchain.insert(std::move(change));
   }
   if (!toolchain.empty()) {
-    found.toolchain_notice =
+    found.notices.insert(
+        found.notices.begin(),
         fmt::format("The toolchain differs from the baseline's, which alone can move figures: {}.",
-                    join({toolchain.begin(), toolchain.end()}, "; "));
+                    join({toolchain.begin(), toolchain.end()}, "; ")));
   }
   return found;
 }

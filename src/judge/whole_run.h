@@ -12,7 +12,7 @@ namespace grindgate {
 
 struct Comparability {
   std::map<std::string, std::string> obstacles;  // by target: the settings that differ
-  std::string toolchain_notice;                  // empty where no toolchain differs
+  std::vector<std::string> notices;              // a changed toolchain first
 };
 
 // Looks only at targets that have a measured test on both sides.

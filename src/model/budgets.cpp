@@ -12,6 +12,10 @@ Limits limits_for(const Budgets& budgets, const std::string& id) {
     if (!glob_match_any(rule.tests, id)) continue;
     for (const auto& [metric, later] : rule.limits) {
       Limit& limit = limits[metric];
+      // A limit that was written for a test must not be silenced by an earlier, wider "off".
+      if (limit.severity == Severity::off && !later.origin.empty()) {
+        limit = {.noise_floor = std::move(limit.noise_floor)};
+      }
       if (later.max) limit.max = later.max;
       if (later.max_increase) limit.max_increase = later.max_increase;
       if (later.noise_floor) limit.noise_floor = later.noise_floor;

@@ -50,7 +50,7 @@ struct Budgets {
 };
 
 // What all the rules together say about a test. A lifted limit is absent, as is a metric that is
-// off or has neither `max` nor `max_increase`.
+// off or has neither `max` nor `max_increase`. A limit that follows "off" holds, and holds alone.
 Limits limits_for(const Budgets& budgets, const std::string& id);
 
 }  // namespace grindgate

@@ -43,13 +43,11 @@ void update_conditions(const Results& results, const std::string& target,
   if (!changes.empty() && !kept.empty()) {
     throw refusal(
         "cannot accept only a part of {0}, since its settings changed: {1}. The baseline would "
-        "keep "
-        "{2} from the old ones, such as {3}. Run all its tests, and accept them with the pattern "
-        "\"{0}::*\", which also drops skipped ones",
+        "keep {2} from the old ones, such as {3}. Run all its tests, and accept them with the "
+        "pattern \"{0}::*\", which also drops skipped ones",
         target, join(changes, "; "), counted(kept.size(), "test"), kept[0]);
   }
-  // The toolchain on record stays until all that can be measured has been accepted under the new
-  // one.
+  // The old toolchain stays on record until all that can be measured has left it.
   const auto unmeasurable = [&](const std::string& id) {
     const TestResult* test = find_test(results, id);
     return test != nullptr && test->outcome != Outcome::measured;

@@ -58,13 +58,18 @@ void check_shards(std::vector<Part>& parts, std::vector<std::string>& faults) {
                                join(missing, ", "), plan.count));
 }
 
-void join_conditions(const Part& part, Joined& joined) {
+// Leaves out tests that were measured under other settings than those on record for their target,
+// since the joined results may be accepted.
+void join_conditions(Part& part, Joined& joined) {
   for (const auto& [target, conditions] : part.results.conditions) {
     const Conditions& earlier = joined.results.conditions.emplace(target, conditions).first->second;
     if (const auto changes = differences(earlier.settings, conditions.settings); !changes.empty()) {
       joined.faults.push_back(
           fmt::format("mismatched results: {} measured {} under other settings: {}", part.file,
                       target, join(changes, "; ")));
+      std::erase_if(part.results.tests, [&name = target](const TestResult& test) {
+        return target_of(test.id) == name;
+      });
     }
     if (const auto changes = differences(earlier.toolchain, conditions.toolchain);
         !changes.empty()) {
@@ -100,9 +105,8 @@ Joined join_results(std::vector<Part> parts) {
   Joined joined{.results = {.joined = true}};
   Results& whole = joined.results;
   check_shards(parts, joined.faults);
-  for (const Part& part : parts) {
+  for (Part& part : parts) {
     const Results& results = part.results;
-    join_conditions(part, joined);
     add_new(whole.selections,
             results.selections.empty() ? std::vector{Selection{}} : results.selections);
     add_new(whole.problems, results.problems);
@@ -113,6 +117,7 @@ Joined join_results(std::vector<Part> parts) {
     if (parts.size() > 1 && !results.shard && results.tests.empty() && results.problems.empty()) {
       joined.faults.push_back(part.file + " holds no test");
     }
+    join_conditions(part, joined);
   }
   join_tests(parts, joined);
   add_new(whole.problems, joined.faults);

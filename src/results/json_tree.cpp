@@ -34,7 +34,6 @@ Error syntax_error(std::string_view text, std::size_t position, std::string_view
         "line {} starts a merge conflict; take either side, then run grindgate and accept again",
         line_at(mark + 1));
   }
-  if (text.find('\0') != text.npos) return bad_input("it holds a NUL byte; save it as UTF-8 text");
   if (position > text.size()) {
     return bad_input("it is cut off at line {}; restore it, or write it anew",
                      line_at(text.size()));
@@ -119,6 +118,9 @@ class JsonBuilder {
 }  // namespace
 
 Json parse_stored(std::string_view text, const std::function<void(const Json&)>& take_test) {
+  // The library takes a NUL for the end of the text.
+  if (text.find('\0') != text.npos)
+    throw bad_input("it holds a NUL byte, as UTF-16 does; save it as UTF-8");
   Json root;
   JsonBuilder builder(text, root, take_test);
   Json::sax_parse(text.data(), text.data() + text.size(), &builder, Json::input_format_t::json,

@@ -13,10 +13,6 @@ namespace {
 
 constexpr double lifted = std::numeric_limits<double>::infinity();
 
-bool says(const Node& node, std::string_view word) {
-  return node.kind == Kind::scalar && node.text == word;
-}
-
 // A whole number of things, or of bytes.
 double amount_of(const Node& node, Unit unit, std::string_view or_else) {
   const auto [value, dimension] = quantity_of(node);

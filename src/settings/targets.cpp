@@ -83,7 +83,7 @@ void read_massif(const Node& node, MassifOptions& options) {
 }
 
 Region region_of(const Node& node) {
-  if (node.kind != Kind::map && text_of(node) != "function") {
+  if (node.kind != Kind::map && !says(node, "function")) {
     return {static_cast<RegionKind>(choice_of(node, std::span(region_names).first(4)))};
   }
   Region region{RegionKind::function};

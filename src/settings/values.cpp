@@ -42,10 +42,6 @@ std::string suggestion(std::string_view typed, std::span<const std::string_view>
 }
 
 Error unknown_key(const Node& entry, const std::vector<Field>& fields) {
-  if (entry.kind == Kind::empty && std::isdigit(static_cast<unsigned char>(entry.key[0])) != 0) {
-    return fault(entry, "a comma inside braces ends the value before {}; write 1.5 or 1_500",
-                 quote(entry.key));
-  }
   if (entry.kind == Kind::empty && contains(entry.key, ":")) {
     return fault(entry, "{} needs a space after the colon", quote(entry.key));
   }
@@ -54,13 +50,14 @@ Error unknown_key(const Node& entry, const std::vector<Field>& fields) {
   return fault(entry, "unknown key {}; {}", quote(entry.key), suggestion(entry.key, keys));
 }
 
-bool same_word(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
-}
-
 }  // namespace
 
 std::string quote(std::string_view text) { return '"' + abridge(clean_line(text), 60) + '"'; }
+
+bool says(const Node& node, std::string_view word) {
+  return node.text.size() == word.size() &&
+         strncasecmp(node.text.data(), word.data(), word.size()) == 0;
+}
 
 void read_map(const Node& node, const std::vector<Field>& fields) {
   // Keys go first: the second half of "{max: 1,5 MiB}" explains what is wrong with the first.
@@ -144,7 +141,7 @@ int integer_of(const Node& node, int least, int most) {
 std::size_t choice_of(const Node& node, std::span<const std::string_view> names) {
   const std::string& text = text_of(node);
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (same_word(names[i], text)) return i;
+    if (says(node, names[i])) return i;
   }
   throw fault(node, "{} cannot be {}; {}", subject(node), quote(text), suggestion(text, names));
 }

@@ -21,6 +21,9 @@ Error fault(const Node& at, fmt::format_string<Args...> format, Args&&... args) 
 // A user's text, short and in quotes, for a message.
 std::string quote(std::string_view text);
 
+// Whether the node is this word, whatever its case.
+bool says(const Node& node, std::string_view word);
+
 // A key that a map may hold, and what to do with its value.
 struct Field {
   std::string_view key;

@@ -28,6 +28,10 @@ std::size_t footprint(const Node& node) {
 void resolve_keys(Node& map) {
   std::map<std::string, int> lines;
   for (const Node& item : map.items) {
+    if (item.kind == Kind::empty && whole_number(item.key.substr(0, 1))) {
+      throw fault(item, "a comma inside braces ends the value before {}; write 1.5 or 1_500",
+                  quote(item.key));
+    }
     if (const auto [first, fresh] = lines.emplace(item.key, item.line); !fresh) {
       throw fault(item, "duplicate key {}; it is also on line {}", quote(item.key), first->second);
     }
@@ -171,7 +175,7 @@ std::string checked_text(std::string_view text, std::string_view file) {
     if (++at.line > 1) checked += '\n';
     const auto indent = line.substr(0, line.find_first_not_of(" \t"));
     if (line.find('\0') != std::string_view::npos) {
-      throw fault(at, "holds a NUL byte; save the file as UTF-8 text");
+      throw fault(at, "holds a NUL byte, as UTF-16 does; save the file as UTF-8");
     }
     if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
       throw fault(at, "holds a merge conflict; resolve it");
@@ -210,8 +214,7 @@ Error explain(const YAML::Exception& error, std::string_view text, Node last_rea
 }  // namespace
 
 Node parse(std::string_view text, std::string_view file) {
-  const bool is_utf16 = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
-  const std::string checked = is_utf16 ? std::string(text) : checked_text(text, file);
+  const std::string checked = checked_text(text, file);
   std::istringstream stream(checked);
   TreeBuilder builder(file);
   try {

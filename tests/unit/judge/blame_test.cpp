@@ -1,0 +1,113 @@
+#include "judge/blame.h"
+
+#include <gmock/gmock.h>
+
+#include "judge/judge.h"
+#include "made_up.h"
+#include "results/json.h"
+
+namespace grindgate {
+namespace {
+
+// Its instructions are those of its sites and its cut-off.
+TestResult with_sites(const std::map<std::string, std::uint64_t>& sites, std::uint64_t cutoff = 0,
+                      const std::string& id = "t") {
+  TestResult test = with_ir(id, cutoff);
+  test.attribution.cutoff[Cost::ir] = cutoff;
+  for (const auto& [function, ir] : sites) {
+    test.attribution.sites.emplace_back(Site{.function = function}).costs[Cost::ir] = ir;
+    test.counters[Counter::Ir] += ir;
+  }
+  return test;
+}
+
+std::string rows_of(const Blame& blame) {
+  std::string rows;
+  for (const Culprit& one : blame.culprits) {
+    rows += fmt::format("{} {:+}{}, ", one.function, one.change, one.is_new ? " new" : "");
+  }
+  return rows + fmt::format("rest {:+}", blame.rest);
+}
+
+std::string rows_between(const TestResult& before, const TestResult& after) {
+  return rows_of(blame_for(Cost::ir, after.counters.at(Counter::Ir), after, &before));
+}
+
+TEST(Blame, RanksByChangeNotBySize) {
+  const TestResult before = with_sites({{"big", 9000}, {"gone", 100}, {"small", 10}});
+  const TestResult after = with_sites({{"big", 9050}, {"fresh", 200}, {"small", 710}});
+  EXPECT_EQ(rows_between(before, after), "small +700, fresh +200 new, big +50, gone -100, rest +0");
+  EXPECT_EQ(rows_between(after, before), "small -700, fresh -200, big -50, gone +100 new, rest +0");
+}
+
+TEST(Blame, MatchesByObjectAndFunctionAndNeverByLine) {
+  const TestResult before = with_sites({{"f", 100}});
+  TestResult after = before;
+  after.attribution.sites[0].file = "moved.cpp";
+  after.attribution.sites[0].line = 99;
+  EXPECT_EQ(rows_between(before, after), "rest +0");
+  after.attribution.sites[0].object = "libother.so";
+  EXPECT_EQ(rows_between(before, after), "f +100 new, f -100, rest +0");
+}
+
+TEST(Blame, ASiteBelowTheCutOffIsNotNew) {
+  const TestResult before = with_sites({{"f", 1000}}, 50);
+  EXPECT_EQ(rows_between(before, with_sites({{"f", 1000}, {"g", 50}})), "rest +0");
+  EXPECT_EQ(rows_between(before, with_sites({{"f", 1000}, {"g", 450}})), "g +400, rest +0");
+  EXPECT_EQ(rows_between(with_ir("t", 1000), with_sites({{"f", 900}, {"g", 450}})), "rest +350");
+}
+
+TEST(Blame, RowsAddUpAndNeverOverstate) {
+  const auto true_cost = [](const TestResult& test, const Culprit& culprit, Cost cost) {
+    const auto& sites = test.attribution.sites;
+    const auto found = std::ranges::find(sites, culprit.function, &Site::function);
+    return static_cast<std::int64_t>(found == sites.end() ? 0 : found->costs[cost]);
+  };
+  std::size_t rows = 0;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE(seed);
+    Dice dice(seed);
+    const TestResult before = dice.measured_test("t");
+    const TestResult after = dice.measured_test("t");
+    const Results stored = results_from_json(baseline_to_json({.tests = {before}}), "b.json");
+    const auto cost = static_cast<Cost>(seed % cost_names.size());
+    const auto now = count_of(metric_of(cost), after.counters).value_or(0);
+    const Blame blame = blame_for(cost, now, after, stored.tests.data());
+
+    std::int64_t sum = blame.rest;
+    for (const Culprit& culprit : blame.culprits) {
+      const auto change = true_cost(after, culprit, cost) - true_cost(before, culprit, cost);
+      EXPECT_TRUE(culprit.change > 0 ? culprit.change <= change : culprit.change >= change);
+      EXPECT_TRUE(!culprit.is_new || true_cost(before, culprit, cost) == 0);
+      sum += culprit.change;
+      ++rows;
+    }
+    EXPECT_EQ(sum, static_cast<std::int64_t>(
+                       now - count_of(metric_of(cost), before.counters).value_or(0)));
+  }
+  EXPECT_GT(rows, 300U);
+}
+
+TEST(Blame, AnOldBreachOfACeilingIsExplainedByTheWholeFigure) {
+  const Results results = run_of({with_sites({{"f", 100}, {"g", 900}})});
+  const Verdict verdict = judge(results, &results, budgets_of("budgets: [{tests: t, ir: 500}]"));
+  EXPECT_EQ(rows_of(verdict.tests.at(0).readings.at(0).blame), "g +900, f +100, rest +0");
+}
+
+TEST(Blame, OneFunctionBehindSeveralFailuresIsNamedOnce) {
+  const auto run = [](std::uint64_t more) {
+    return run_of({with_sites({{"shared", 100 + more}}, 0, "a"),
+                   with_sites({{"shared", 100 + 2 * more}}, 0, "b"),
+                   with_sites({{"own", 100 + 9 * more}, {"shared", 100 + more}}, 0, "c")});
+  };
+  const Results before = run(0);
+  const Results after = run(10'000);
+  const auto causes = judge(after, &before, budgets_of("")).common_causes;
+  ASSERT_EQ(causes.size(), 1U);
+  EXPECT_EQ(causes[0].culprit.function, "shared");
+  EXPECT_EQ(causes[0].culprit.change, 20'000);
+  EXPECT_EQ(causes[0].tests, 2U);
+}
+
+}  // namespace
+}  // namespace grindgate

@@ -1,0 +1,133 @@
+#include "judge/judge.h"
+
+#include <gmock/gmock.h>
+
+#include "made_up.h"
+#include "results/json.h"
+
+namespace grindgate {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// The exit code and the headline.
+std::string outcome_of(const Results& results, const Results& baseline,
+                       const std::string& config = "", const std::vector<std::string>& only = {}) {
+  const Verdict verdict = judge(results, &baseline, budgets_of(config), only);
+  return fmt::format("{}: {}", static_cast<int>(verdict.exit_code), verdict.headline);
+}
+
+Results two_tests() { return run_of({measured("a::1"), measured("a::2")}); }
+
+TEST(Judge, AResultComparedWithItselfShowsNothing) {
+  std::string strictest = "budgets:\n- tests: '*'\n";
+  for (const Metric& metric : metrics()) {
+    strictest += fmt::format("  {}: {{max_increase: 0, noise_floor: none}}\n", metric.key);
+  }
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    const Results results = Dice(seed).run(5);
+    const Results baseline = results_from_json(baseline_to_json(results), "b.json");
+    const Verdict verdict = judge(results, &baseline, budgets_of(strictest));
+    EXPECT_EQ(verdict.headline, "All 5 tests are within budget") << "seed " << seed;
+    EXPECT_EQ(verdict.notices.size() + verdict.common_causes.size(), 0U);
+    for (const TestVerdict& test : verdict.tests) EXPECT_EQ(test.instructions.culprits.size(), 0U);
+  }
+}
+
+TEST(Judge, ATestThatWentWrongIsExit3AndBeatsARegression) {
+  for (const auto outcome :
+       {Outcome::failed, Outcome::crashed, Outcome::timed_out, Outcome::refused}) {
+    EXPECT_EQ(outcome_of(run_of({ended("a::1", outcome), with_ir("a::2", 2'000'000)}), two_tests()),
+              "3: 1 of 2 tests could not be measured or compared; 1 of 2 tests is over budget");
+  }
+}
+
+TEST(Judge, NothingMeasuredNeverPasses) {
+  const std::string nothing = "3: Nothing was measured";
+  EXPECT_EQ(outcome_of(run_of({}), two_tests()), nothing);
+  EXPECT_EQ(outcome_of(run_of({ended("a::1", Outcome::skipped)}), two_tests()), nothing);
+  EXPECT_EQ(outcome_of(two_tests(), two_tests(), "", {"typo"}), nothing);
+
+  Results results = two_tests();
+  results.problems = {"b does not exist"};
+  EXPECT_EQ(outcome_of(results, two_tests()), "3: The run is incomplete");
+  results = run_of({measured("a::1"), ended("b", Outcome::crashed)});
+  EXPECT_THAT(outcome_of(results, two_tests(), "", {"*::1"}), testing::StartsWith("3: "));
+
+  Results empty_shard = run_of({});
+  empty_shard.shard = Shard{2, 3};
+  EXPECT_EQ(outcome_of(empty_shard, two_tests()), "0: This shard has no test to measure");
+}
+
+TEST(Judge, ANewTestPassesOnItsCeilingsAndTheHeadlineSaysSo) {
+  const Results one = run_of({measured("a::1")});
+  EXPECT_EQ(outcome_of(two_tests(), one), "0: All 2 tests are within budget; 1 new");
+  EXPECT_EQ(outcome_of(two_tests(), one, "budgets: [{tests: 'a::2', ir: 5}]"),
+            "1: 1 of 2 tests is over budget");
+  EXPECT_EQ(outcome_of(two_tests(), run_of({measured("renamed::1")})),
+            "0: All 2 tests are within budget, but none has a baseline");
+}
+
+TEST(Judge, ABaselineTestThatIsGoneOrSkippedWarnsOrFails) {
+  for (const Results& results :
+       {run_of({measured("a::1")}), run_of({measured("a::1"), ended("a::2", Outcome::skipped)})}) {
+    EXPECT_EQ(outcome_of(results, two_tests()), "0: 1 test is within budget; 1 missing");
+    EXPECT_EQ(outcome_of(results, two_tests(), "on_missing: fail"),
+              "1: 1 baseline test is missing");
+    EXPECT_EQ(outcome_of(results, two_tests(), "on_missing: fail", {"a::1"}),
+              "0: 1 test is within budget");
+  }
+}
+
+TEST(Judge, OtherSettingsAreNotComparableButAnotherToolchainIs) {
+  const Results baseline = two_tests();
+  Results results = run_of({with_ir("a::1", 10), with_ir("a::2", 10)});
+  results.conditions["a"].toolchain["compiler"] = "clang 14";
+  Verdict verdict = judge(results, &baseline, budgets_of(""));
+  EXPECT_EQ(verdict.count(TestState::improved), 2U);
+  EXPECT_THAT(verdict.notices,
+              ElementsAre(HasSubstr("compiler was \"gcc 12\" and is now \"clang 14\"")));
+
+  results.conditions["a"].settings["LL"] = "4 MiB";
+  verdict = judge(results, &baseline, budgets_of(""));
+  EXPECT_EQ(verdict.exit_code, ExitCode::not_measured);
+  EXPECT_EQ(verdict.count(TestState::error), 2U);
+  EXPECT_THAT(verdict.problems, ElementsAre(HasSubstr("LL was \"8 MiB\" and is now \"4 MiB\"")));
+
+  results.conditions.clear();
+  EXPECT_THAT(judge(results, &baseline, budgets_of("")).notices,
+              ElementsAre(HasSubstr("results do not say under which settings a was measured")));
+}
+
+TEST(Judge, APatternThatMatchesNoTestOfAWholeRunIsExit2) {
+  const auto problems = [](const std::string& pattern, std::vector<Selection> selections) {
+    Results results = run_of({measured("a::Csv.Big"), measured("b::1")});
+    results.selections = std::move(selections);
+    const Verdict verdict =
+        judge(results, nullptr, budgets_of("budgets: [{tests: '" + pattern + "', ir: 2M}]"));
+    EXPECT_EQ(verdict.exit_code, verdict.problems.empty() ? ExitCode::passed : ExitCode::bad_input);
+    return verdict.problems;
+  };
+  EXPECT_THAT(problems("Csv.*", {{}}), ElementsAre("grindgate.yml:1: the pattern \"Csv.*\" matches "
+                                                   "no test; did you mean \"*::Csv.*\"?"));
+  EXPECT_EQ(problems("a::Typo", {{.filters = {"a::*"}}}).size(), 0U);
+
+  const Selection only_a{.excluded = {"b", "b::*"}};
+  const Selection only_b{.excluded = {"a", "a::*"}};
+  EXPECT_EQ(problems("a::Typo", {only_a}).size(), 1U);
+  EXPECT_EQ(problems("b::Typo", {only_a}).size(), 0U);
+  EXPECT_EQ(problems("*::Typo*", {only_a}).size(), 0U);
+  EXPECT_EQ(problems("*::Typo*", {only_a, only_b}).size(), 1U);
+}
+
+TEST(Judge, TheWorstRegressionComesFirst) {
+  const Results baseline = run_of({measured("a"), measured("b"), measured("c")});
+  const Results results = run_of({measured("a"), with_ir("b", 1'100'000), with_ir("c", 3'000'000)});
+  std::string order;
+  for (const auto& test : judge(results, &baseline, budgets_of("")).tests) order += test.id;
+  EXPECT_EQ(order, "cba");
+}
+
+}  // namespace
+}  // namespace grindgate

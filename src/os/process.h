@@ -45,4 +45,16 @@ struct Finished {
 // of its output is dropped. Refuses a command that cannot be started.
 Finished run_to_end(const Command& command, double timeout_seconds, std::size_t keep = 1 << 28);
 
+// The cores that this process may use, within its container's quota.
+int usable_cores();
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
 }  // namespace grindgate

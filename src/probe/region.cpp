@@ -18,7 +18,7 @@ namespace grindgate::probe {
 namespace {
 
 bool opened_before = false;
-unsigned long ballast = 0;
+unsigned long ballast = 1;
 
 bool under_callgrind() { return state.meter == Meter::calls || state.meter == Meter::marked; }
 

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <csignal>
+#include <set>
+#include <string>
+
+#include "os/files.h"
+#include "os/process.h"
+
+namespace grindgate {
+
+// The start and the end of a text of any length.
+class BoundedText {
+ public:
+  explicit BoundedText(std::size_t limit) : half_(limit / 2) {}
+  void append(std::string_view text);
+  bool is_cut() const { return dropped_ > 0 || tail_.size() > half_; }
+  std::string text() const;
+  void clear() { *this = BoundedText(half_ * 2); }
+
+ private:
+  std::size_t half_;
+  std::string head_;
+  std::string tail_;
+  std::size_t dropped_ = 0;
+};
+
+// A running command and all that descends from it. None of it outlives this object or grindgate,
+// not even a daemon: a supervisor process adopts every orphan, and kills them when its socket
+// closes.
+class Child {
+ public:
+  // It gets no input and no terminal. Refuses a command that cannot be started.
+  Child(const Command& command, bool wait_for_orphans);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  // Waits until it has printed or ended, `other` is readable, or the time is up.
+  void wait(BoundedText& output, double seconds, int other = -1);
+  // Takes what it has printed so far.
+  void drain(BoundedText& output);
+  const std::optional<Ending>& ending() const { return ending_; }
+  void signal_all(int signal, const std::set<pid_t>& except = {}) const;
+
+ private:
+  pid_t supervisor_ = 0;
+  Descriptor socket_;
+  Descriptor output_;
+  std::optional<Ending> ending_;
+};
+
+// While this lives, SIGINT, SIGTERM and SIGHUP make Child::wait throw, so that everything is
+// cleaned up. The signal takes its effect at the end of the scope. Make it before any thread.
+class DeferredInterrupts {
+ public:
+  DeferredInterrupts();
+  DeferredInterrupts(const DeferredInterrupts&) = delete;
+  DeferredInterrupts& operator=(const DeferredInterrupts&) = delete;
+  ~DeferredInterrupts();
+
+ private:
+  sigset_t before_{};
+};
+
+}  // namespace grindgate

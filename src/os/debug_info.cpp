@@ -1,0 +1,194 @@
+#include "os/debug_info.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+#include <unordered_map>
+
+namespace grindgate {
+
+// Entries by the addresses of their code, which do not overlap.
+class CodeMap {
+ public:
+  void add(Dwarf_Die& die) {
+    for_each_range(die, [&](Dwarf_Addr start, Dwarf_Addr end) {
+      // The linker leaves discarded code at address 0.
+      if (start != 0) ranges_.try_emplace(start, end, die);
+    });
+  }
+
+  std::optional<Dwarf_Die> find(Dwarf_Addr address) const {
+    auto range = ranges_.upper_bound(address);
+    if (range == ranges_.begin() || address >= (--range)->second.first) return std::nullopt;
+    return range->second.second;
+  }
+
+ private:
+  static void for_each_range(Dwarf_Die& die, const auto& visit) {
+    Dwarf_Addr base = 0;
+    Dwarf_Addr start = 0;
+    Dwarf_Addr end = 0;
+    for (std::ptrdiff_t at = 0; (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;)
+      visit(start, end);
+  }
+
+  std::map<Dwarf_Addr, std::pair<Dwarf_Addr, Dwarf_Die>> ranges_;
+};
+
+struct CompilationUnit {
+  CodeMap functions;
+  std::unordered_map<const void*, Dwarf_Die> parents;  // of scopes and functions
+};
+
+namespace {
+
+void for_each_child(Dwarf_Die& parent, const auto& visit) {
+  Dwarf_Die child;
+  for (int more = dwarf_child(&parent, &child); more == 0; more = dwarf_siblingof(&child, &child))
+    visit(child);
+}
+
+void index_scope(CompilationUnit& unit, Dwarf_Die& scope, const Dwarf_Die* named_scope) {
+  for_each_child(scope, [&](Dwarf_Die& child) {
+    const int tag = dwarf_tag(&child);
+    if (tag == DW_TAG_lexical_block) return index_scope(unit, child, named_scope);
+    if (tag != DW_TAG_subprogram && tag != DW_TAG_namespace && tag != DW_TAG_class_type &&
+        tag != DW_TAG_structure_type && tag != DW_TAG_union_type) {
+      return;
+    }
+    if (named_scope != nullptr) unit.parents.emplace(child.addr, *named_scope);
+    if (tag == DW_TAG_subprogram) unit.functions.add(child);
+    index_scope(unit, child, &child);
+  });
+}
+
+// The entry that declares what `die` defines or is an instance of.
+Dwarf_Die declaration_of(Dwarf_Die die) {
+  Dwarf_Attribute link;
+  for (int step = 0; step < 8; ++step) {
+    if (dwarf_attr(&die, DW_AT_abstract_origin, &link) == nullptr &&
+        dwarf_attr(&die, DW_AT_specification, &link) == nullptr) {
+      break;
+    }
+    if (Dwarf_Die next; dwarf_formref_die(&link, &next) != nullptr) die = next;
+  }
+  return die;
+}
+
+Dwarf_Word number_of(Dwarf_Die& die, unsigned attribute) {
+  Dwarf_Attribute found;
+  Dwarf_Word value = 0;
+  dwarf_formudata(dwarf_attr(&die, attribute, &found), &value);
+  return value;
+}
+
+std::string source_path(Dwarf_Die& unit, const char* file) {
+  if (file == nullptr) return "";
+  Dwarf_Attribute attribute;
+  const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+  return std::filesystem::path(folder != nullptr ? folder : "") / file;
+}
+
+void find_inlined(Dwarf_Die& scope, Dwarf_Addr address, std::vector<Dwarf_Die>& chain) {
+  const std::size_t depth = chain.size();
+  for_each_child(scope, [&](Dwarf_Die& child) {
+    const int tag = dwarf_tag(&child);
+    if (chain.size() > depth || (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_lexical_block))
+      return;
+    const bool has_code =
+        dwarf_hasattr(&child, DW_AT_low_pc) != 0 || dwarf_hasattr(&child, DW_AT_ranges) != 0;
+    if (has_code && dwarf_haspc(&child, address) != 1) return;
+    if (has_code && tag == DW_TAG_inlined_subroutine) chain.push_back(child);
+    find_inlined(child, address, chain);
+  });
+}
+
+}  // namespace
+
+struct DebugInfo::Index {
+  std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf{nullptr, &dwarf_end};
+  std::vector<Dwarf_Die> unit_entries;
+  CodeMap unit_code;
+  std::map<const void*, CompilationUnit> units;
+  std::unordered_map<const void*, std::string> names;
+
+  CompilationUnit& unit_of(Dwarf_Die die) {
+    Dwarf_Die top{};
+    dwarf_diecu(&die, &top, nullptr, nullptr);
+    const auto [unit, is_new] = units.try_emplace(top.addr);
+    if (is_new && top.addr != nullptr) index_scope(unit->second, top, nullptr);
+    return unit->second;
+  }
+
+  const std::string& name_of(Dwarf_Die instance) {
+    Dwarf_Die die = declaration_of(instance);
+    const auto [entry, is_new] = names.try_emplace(die.addr);
+    std::string& name = entry->second;
+    if (!is_new) return name;
+    Dwarf_Attribute attribute;
+    if (const char* symbol =
+            dwarf_formstring(dwarf_attr_integrate(&instance, DW_AT_linkage_name, &attribute)))
+      return name = demangle(symbol);
+    const auto& parents = unit_of(die).parents;
+    if (const auto parent = parents.find(die.addr); parent != parents.end())
+      name = name_of(parent->second) + "::";
+    const char* own = dwarf_diename(&die);
+    const bool is_namespace = dwarf_tag(&die) == DW_TAG_namespace;
+    return name += own != nullptr ? own : is_namespace ? "(anonymous namespace)" : "{lambda()#1}";
+  }
+};
+
+DebugInfo::DebugInfo(std::unique_ptr<ElfFile> file)
+    : file_(std::move(file)), index_(std::make_unique<Index>()) {
+  index_->dwarf.reset(dwarf_begin_elf(file_->handle(), DWARF_C_READ, nullptr));
+  Dwarf_CU* unit = nullptr;
+  // clang writes no .debug_aranges, so libdw's own search by address would find nothing.
+  for (Dwarf_Die die; index_->dwarf && dwarf_get_units(index_->dwarf.get(), unit, &unit, nullptr,
+                                                       nullptr, &die, nullptr) == 0;) {
+    index_->unit_entries.push_back(die);
+    index_->unit_code.add(die);
+  }
+}
+
+DebugInfo::~DebugInfo() = default;
+
+std::vector<SourceFrame> DebugInfo::frames_at(std::uint64_t address) {
+  auto unit = index_->unit_code.find(address);
+  if (!unit) return {};
+  auto function = index_->unit_of(*unit).functions.find(address);
+  Dwarf_Line* row = dwarf_getsrc_die(&*unit, address);
+  Dwarf_Files* files = nullptr;
+  if (!function || row == nullptr || dwarf_getsrcfiles(&*unit, &files, nullptr) != 0) return {};
+  std::vector<Dwarf_Die> chain = {*function};
+  find_inlined(*function, address, chain);
+
+  const char* file = dwarf_linesrc(row, nullptr, nullptr);
+  int line = 0;
+  dwarf_lineno(row, &line);
+  std::vector<SourceFrame> frames;
+  for (auto die = chain.rbegin(); die != chain.rend(); ++die) {
+    frames.push_back({index_->name_of(*die), source_path(*unit, file), line});
+    file = dwarf_filesrc(files, number_of(*die, DW_AT_call_file), nullptr, nullptr);
+    line = static_cast<int>(number_of(*die, DW_AT_call_line));
+  }
+  return frames;
+}
+
+bool DebugInfo::inlines(const std::function<bool(const std::string&)>& accept) {
+  bool found = false;
+  std::set<const void*> seen;
+  const std::function<void(Dwarf_Die&)> search = [&](Dwarf_Die& die) {
+    if (dwarf_tag(&die) == DW_TAG_inlined_subroutine &&
+        seen.insert(declaration_of(die).addr).second)
+      found = found || accept(index_->name_of(die));
+    if (!found) for_each_child(die, search);
+  };
+  std::ranges::for_each(index_->unit_entries, search);
+  return found;
+}
+
+}  // namespace grindgate

@@ -1,0 +1,81 @@
+#include "os/elf.h"
+
+#include <cxxabi.h>
+#include <fcntl.h>
+#include <gelf.h>
+
+#include <cstdlib>
+
+#include "base/error.h"
+
+namespace grindgate {
+
+std::unique_ptr<ElfFile> ElfFile::open(const std::string& path) {
+  [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
+  std::unique_ptr<ElfFile> file(new ElfFile);
+  file->path_ = path;
+  file->file_ = Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file->file_.get() < 0) throw refusal("cannot read {}: {}", path, last_error());
+  file->elf_ = elf_begin(file->file_.get(), ELF_C_READ_MMAP, nullptr);
+  return elf_kind(file->elf_) == ELF_K_ELF ? std::move(file) : nullptr;
+}
+
+ElfFile::~ElfFile() { elf_end(elf_); }
+
+bool ElfFile::is_x86_64() const {
+  GElf_Ehdr header;
+  return gelf_getehdr(elf_, &header) != nullptr && header.e_machine == EM_X86_64 &&
+         gelf_getclass(elf_) == ELFCLASS64;
+}
+
+std::string_view ElfFile::interpreter() const {
+  std::size_t size = 0;
+  const char* bytes = elf_rawfile(elf_, &size);
+  GElf_Phdr segment;
+  for (int i = 0; gelf_getphdr(elf_, i, &segment) != nullptr; ++i) {
+    if (segment.p_type == PT_INTERP && segment.p_offset < size)
+      return std::string_view(bytes, size).substr(segment.p_offset, segment.p_filesz - 1);
+  }
+  return {};
+}
+
+std::string_view ElfFile::section(std::string_view name) const {
+  std::size_t names = 0;
+  elf_getshdrstrndx(elf_, &names);
+  GElf_Shdr header;
+  for (Elf_Scn* part = nullptr; gelf_getshdr(part = elf_nextscn(elf_, part), &header) != nullptr;) {
+    const char* found = elf_strptr(elf_, names, header.sh_name);
+    if (found == nullptr || found != name) continue;
+    const Elf_Data* data = elf_rawdata(part, nullptr);
+    if (data != nullptr && data->d_buf != nullptr)
+      return {static_cast<const char*>(data->d_buf), data->d_size};
+  }
+  return {};
+}
+
+std::vector<Symbol> ElfFile::symbols() const {
+  std::vector<Symbol> found;
+  GElf_Shdr header;
+  for (Elf_Scn* part = nullptr; gelf_getshdr(part = elf_nextscn(elf_, part), &header) != nullptr;) {
+    if (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM) continue;
+    Elf_Data* data = elf_getdata(part, nullptr);
+    GElf_Sym symbol;
+    for (int i = 1; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+      const char* name = elf_strptr(elf_, header.sh_link, symbol.st_name);
+      const bool defined = symbol.st_shndx != SHN_UNDEF;
+      if (name != nullptr && (!defined || GELF_ST_TYPE(symbol.st_info) == STT_FUNC))
+        found.push_back({name, symbol.st_value, defined});
+    }
+  }
+  return found;
+}
+
+std::string demangle(std::string_view symbol) {
+  std::string name(symbol);
+  if (!name.starts_with("_Z")) return name;
+  const std::unique_ptr<char, decltype(&std::free)> text(
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), &std::free);
+  return text ? text.get() : name;
+}
+
+}  // namespace grindgate

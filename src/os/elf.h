@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "os/files.h"
+
+struct Elf;
+
+namespace grindgate {
+
+struct Symbol {
+  std::string_view name;  // mangled
+  std::uint64_t address = 0;
+  bool defined = false;
+};
+
+// A program or library on disk. The views that it gives live as long as it does.
+class ElfFile {
+ public:
+  // Null if the file is something else. Refuses one that cannot be read.
+  static std::unique_ptr<ElfFile> open(const std::string& path);
+  ElfFile(const ElfFile&) = delete;
+  ElfFile& operator=(const ElfFile&) = delete;
+  ~ElfFile();
+
+  const std::string& path() const { return path_; }
+  Elf* handle() const { return elf_; }
+  bool is_x86_64() const;
+  // The dynamic loader that it asks for; empty for a static program.
+  std::string_view interpreter() const;
+  // Empty if there is no such section.
+  std::string_view section(std::string_view name) const;
+  // The functions that it defines, and everything that it imports.
+  std::vector<Symbol> symbols() const;
+
+ private:
+  ElfFile() = default;
+
+  std::string path_;
+  Descriptor file_;
+  Elf* elf_ = nullptr;
+};
+
+// The name itself unless it is a mangled C++ name.
+std::string demangle(std::string_view symbol);
+
+}  // namespace grindgate

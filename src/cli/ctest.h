@@ -6,13 +6,8 @@
 
 namespace grindgate {
 
-// The tests of the CTest build that --ctest names. Runs no test.
-Workload ctest_workload(const Project& project, const Options& options);
-
-// The workload that the options name, from CTest or not.
-inline Workload workload_for(const Project& project, const Options& options) {
-  return options.ctest ? ctest_workload(project, options) : own_workload(project, options);
-}
+// The workload that the options name, from CTest or not. Runs no test.
+Workload workload_for(const Project& project, const Options& options);
 
 // Calls `measure` with workload_for(), between the set-up and clean-up of CTest's fixtures.
 Results with_workload(const Project& project, const Options& options,

@@ -114,7 +114,8 @@ int spawn(pid_t& pid, Command command) {
     const pid_t ended = waitpid(-1, &status, WNOHANG | __WALL);
     if (ended < 0) break;
     if (ended == first) result = status;
-    ending |= ended == first && !wait_for_orphans;
+    if (ended == first && command.keep_orphans) send(kept, &result, sizeof result, MSG_NOSIGNAL);
+    ending |= ended == first && !wait_for_orphans && !command.keep_orphans;
     if (ended > 0) continue;
     if (ending)
       std::ranges::for_each(descendants_of(getpid()), [](pid_t pid) { kill(pid, SIGKILL); });
@@ -195,6 +196,14 @@ void Child::wait(BoundedText& output, double seconds, int other) {
     ending_ = Ending::from_wait_status(status);
   }
   drain(output);
+}
+
+Finished Child::finish(double timeout_seconds, std::size_t keep) {
+  const Stopwatch watch;
+  BoundedText output(keep);
+  while (!ending_ && watch.seconds() < timeout_seconds)
+    wait(output, timeout_seconds - watch.seconds());
+  return {ending_.value_or(Ending{.timed_out = true}), output.text()};
 }
 
 void Child::drain(BoundedText& output) {

@@ -40,6 +40,8 @@ class Child {
 
   // Waits until it has printed or ended, `other` is readable, or the time is up.
   void wait(BoundedText& output, double seconds, int other = -1);
+  // Waits until it has ended or the time is up. `keep` is as for run_to_end.
+  Finished finish(double timeout_seconds, std::size_t keep);
   // Takes what it has printed so far.
   void drain(BoundedText& output);
   const std::optional<Ending>& ending() const { return ending_; }

@@ -48,12 +48,7 @@ std::string Ending::describe() const {
 }
 
 Finished run_to_end(const Command& command, double timeout_seconds, std::size_t keep) {
-  const Stopwatch watch;
-  BoundedText output(keep);
-  Child child(command, false);
-  while (!child.ending() && watch.seconds() < timeout_seconds)
-    child.wait(output, timeout_seconds - watch.seconds());
-  return {child.ending().value_or(Ending{.timed_out = true}), output.text()};
+  return Child(command, false).finish(timeout_seconds, keep);
 }
 
 int usable_cores() {

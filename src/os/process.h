@@ -22,6 +22,7 @@ struct Command {
   std::vector<std::string> words;  // the first is looked up on grindgate's own PATH
   std::string directory;           // empty: the current one
   Environment env = current_environment();
+  bool keep_orphans = false;  // what it leaves running lasts as long as its Child
 };
 
 // How a process ended.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cli/against.h"
 #include "cli/commands.h"
 #include "cli/publish.h"
 #include "cli/stored_results.h"
@@ -8,7 +9,7 @@ namespace grindgate {
 
 ExitCode compare_command(const Options& options) {
   OutputFolder out(options, kept_by_compare(options));
-  const Project project = load_project(options);
+  Project project = load_project(options);
   StoredResults stored = load_stored(options.operands, project.out);
 
   const auto is_own = [&](const Part& part) { return is_in(project.out, part); };
@@ -19,8 +20,9 @@ ExitCode compare_command(const Options& options) {
         "the joined results would replace {}, which is one of their parts; choose another --out",
         (project.out / results_name).string());
   }
+  use_stored_base(project, options, stored, out);
   const Results results = join_stored(std::move(stored)).results;
-  return publish(verdict_on(project, options, results, options.filters), results, out);
+  return publish(project, options, results, out, options.filters);
 }
 
 }  // namespace grindgate

@@ -34,7 +34,10 @@ class OutputFolder {
   const std::filesystem::path& path() const { return path_; }
   bool keeps_results() const { return keep_ == Keep::results_and_profiles; }
   // The results that were kept turn out to be stale.
-  void release_results() { keep_ = Keep::profiles; }
+  void release_results() {
+    keep_ = Keep::profiles;
+    remove_stale();
+  }
 
   // An absolute folder in here for work in progress. It is removed with all that it holds by the
   // destructor or, after a kill, by the next run.

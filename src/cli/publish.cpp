@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "cli/review.h"
 #include "cli/terminal.h"
+#include "judge/base.h"
 #include "judge/judge.h"
 #include "report/reports.h"
 #include "results/json.h"
@@ -24,6 +26,7 @@ bool accepting_helps(const TestVerdict& test) {
 }
 
 std::string accept_command_for(const Options& options, const std::vector<std::string>& only) {
+  if (options.accept_command) return *options.accept_command;
   std::vector<std::string> words = {"grindgate", "accept"};
   words.insert(words.end(), only.begin(), only.end());
   if (options.config) words.insert(words.end(), {"--config", *options.config});
@@ -43,28 +46,41 @@ std::optional<Detail> stored_detail(const std::filesystem::path& out, const Test
   }
 }
 
-}  // namespace
-
 Verdict verdict_on(const Project& project, const Options& options, const Results& results,
                    const std::vector<std::string>& only) {
   Verdict verdict = judge(results, project.baseline_or_null(), project.settings.budgets, only);
+  if (project.baseline && project.baseline_is_base) {
+    account_for_base(verdict, *project.baseline, project.settings.budgets);
+    return verdict;
+  }
   if (std::ranges::any_of(verdict.tests, accepting_helps))
     verdict.accept_command = accept_command_for(options, only);
   if (project.baseline_named && !project.baseline) {
     add_problem(verdict, ExitCode::bad_input,
                 fmt::format("the baseline {} does not exist; \"grindgate accept\" creates it",
                             project.baseline_path.string()));
+  } else if (!project.baseline) {
+    verdict.notices.push_back(fmt::format("There is no {} yet, so only ceilings are checked.",
+                                          project.baseline_path.string()));
   }
   return verdict;
 }
 
-ExitCode publish(const Verdict& verdict, const Results& results, OutputFolder& out) {
+}  // namespace
+
+ExitCode publish(const Project& project, const Options& options, const Results& results,
+                 OutputFolder& out, const std::vector<std::string>& only) {
+  Verdict verdict = verdict_on(project, options, results, only);
+  std::optional<Results> reviewed_baseline;
+  add_review(verdict, project, options, results, only, reviewed_baseline);
+
   if (!out.keeps_results()) out.write(results_name, results_to_json(results));
   out.write("junit.xml", junit_report(verdict));
   out.write("report.md", markdown_report(verdict));
   out.write("report.html", html_report(verdict, [&](const TestResult& test) {
               return stored_detail(out.path(), test);
             }));
+  out.write("summary.json", summary_report(verdict, project.baseline.has_value()));
   fmt::print("{}", console_report(verdict, current_terminal()));
   return verdict.exit_code;
 }

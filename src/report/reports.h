@@ -23,6 +23,8 @@ std::string console_report(const Verdict& verdict, const Terminal& terminal);
 std::string junit_report(const Verdict& verdict);
 // Under 60,000 bytes, however many tests fail.
 std::string markdown_report(const Verdict& verdict);
+// For scripts: the verdict, the counts, and annotations for source lines, the worst first.
+std::string summary_report(const Verdict& verdict, bool has_baseline);
 std::string html_report(const Verdict& verdict, const DetailSource& details);
 
 }  // namespace grindgate

@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# What the action's scripts share. Inputs reach them as INPUT_* variables, set in action.yml.
+
+set -euo pipefail
+
+# annotate LEVEL MESSAGE
+annotate() {
+  local text=${2//%/%25}
+  text=${text//$'\r'/%0D}
+  text=${text//$'\n'/%0A}
+  printf '::%s title=grindgate::%s\n' "$1" "${text//##\[/##\\[}"
+}
+
+fail() {
+  annotate error "$1"
+  exit 1
+}
+
+# output NAME VALUE
+output() {
+  printf '%s=%s\n' "$1" "${2//[$'\r\n']/ }" >> "$GITHUB_OUTPUT"
+}
+
+# event FILTER: a field of the event's payload, or nothing.
+event() {
+  jq -r "$1 // empty" "$GITHUB_EVENT_PATH"
+}
+
+# Reads true or false in any case, as the expressions in action.yml do.
+fails_on_regression() {
+  [[ ${INPUT_FAIL_ON_REGRESSION,,} != false ]]
+}

@@ -1,0 +1,82 @@
+#!/bin/bash
+# Runs grindgate into $STATE/out and sets the action's outputs. Whatever the verdict, it succeeds.
+
+# shellcheck source=action/common.sh
+source "${BASH_SOURCE%/*}/common.sh"
+
+base=${INPUT_BASE_REF:-$(cd -- "$INPUT_WORKING_DIRECTORY" && bash "${BASH_SOURCE%/*}/base-ref.sh")}
+cd -- "$INPUT_WORKING_DIRECTORY"
+out=$STATE/out
+
+# Adds the paths in a list to `words`. A line is one path if that exists, and else globs apart by
+# spaces. A glob that matches nothing stays, for grindgate to report.
+add_paths() {
+  local line path paths
+  while read -r line; do
+    line=${line%$'\r'}
+    # shellcheck disable=SC2206 # split and expanded on purpose
+    if [[ -e $line ]]; then paths=("$line"); else paths=($line); fi
+    for path in "${paths[@]}"; do words+=("${path/#-/./-}"); done
+  done <<< "$1"
+}
+
+# What a reader of the report runs, on their own machine, to accept its figures.
+accept_command() {
+  local folder=/tmp/$ARTIFACT-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT
+  printf 'gh run download %s --repo %s --name %s --dir %s && ' \
+    "$GITHUB_RUN_ID" "$GITHUB_REPOSITORY" "$ARTIFACT" "$folder"
+  local inside
+  inside=$(git rev-parse --show-prefix 2> /dev/null) || true
+  [[ -z $inside ]] || printf 'cd %q && ' "$inside"
+  printf 'grindgate accept --from %s' "$folder"
+  [[ -z $INPUT_CONFIG ]] || printf ' --config %q' "$INPUT_CONFIG"
+  [[ -z $INPUT_BASELINE ]] || printf ' --baseline %q' "$INPUT_BASELINE"
+}
+
+# Neither the tests nor the base's build get a token, or a way to steer later steps.
+gate() {
+  env -u GITHUB_TOKEN -u GH_TOKEN -u ACTIONS_RUNTIME_TOKEN -u ACTIONS_ID_TOKEN_REQUEST_TOKEN \
+    -u GITHUB_OUTPUT -u GITHUB_ENV -u GITHUB_PATH -u GITHUB_STATE -u GITHUB_STEP_SUMMARY \
+    -u STATE grindgate "$@"
+}
+
+if [[ $INPUT_RESULTS ]]; then words=(compare); else words=(run); fi
+add_paths "$INPUT_RESULTS$INPUT_BINARIES"
+words+=(--out "$out"
+  ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"}
+  ${INPUT_BUILD_DIR:+"--ctest=$INPUT_BUILD_DIR"} ${INPUT_SHARD:+"--shard=$INPUT_SHARD"})
+if [[ $INPUT_BASE_BUILD_COMMAND ]]; then
+  words+=("--against=$base" "--build-command=$INPUT_BASE_BUILD_COMMAND")
+elif [[ $INPUT_SHARD ]]; then
+  words+=("--accept-command=# use the command in the joining job's report")
+else
+  words+=("--review=$base" "--accept-command=$(accept_command)")
+fi
+if ! xargs -r printf '%s\0' <<< "${INPUT_ARGS//$'\r'/}" > "$STATE/args" 2> /dev/null; then
+  fail "args has a quote that is not closed on its line."
+fi
+mapfile -d '' -O "${#words[@]}" words < "$STATE/args"
+
+code=0
+gate "${words[@]}" 2>&1 | tee "$STATE/log" || code=${PIPESTATUS[0]}
+
+if [[ ! -f $out/summary.json ]]; then
+  output verdict error
+  exit
+fi
+case $code in
+  0) output verdict passed ;;
+  1) output verdict regressed ;;
+  *) output verdict error ;;
+esac
+output headline "$(jq -r .headline "$out/summary.json")"
+output regressions "$(jq .tests.regressed "$out/summary.json")"
+output results "$out/results.json"
+output junit "$out/junit.xml"
+output markdown "$out/report.md"
+output html "$out/report.html"
+
+if [[ -z $INPUT_SHARD && $(jq .has_baseline "$out/summary.json") == false ]]; then
+  gate accept --from "$out" --baseline "$out/grindgate.baseline.json" \
+    ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} > /dev/null 2>&1 || true
+fi

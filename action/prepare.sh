@@ -1,0 +1,48 @@
+#!/bin/bash
+# Checks the inputs, and names the artifact, the folder of this use and the cached build.
+
+# shellcheck source=action/common.sh
+source "${BASH_SOURCE%/*}/common.sh"
+
+[[ $RUNNER_OS == Linux ]] || fail "grindgate needs a Linux runner, not $RUNNER_OS."
+case $GITHUB_EVENT_NAME in
+  pull_request_target | workflow_run)
+    [[ $INPUT_RESULTS ]] || fail "On $GITHUB_EVENT_NAME the checkout is not the pull request, or \
+its code would run with your secrets. Use pull_request." ;;
+esac
+
+[[ $INPUT_NAME =~ ^[A-Za-z0-9][A-Za-z0-9_.+-]{0,99}$ ]] ||
+  fail "name takes up to 100 letters, digits and _.+-, not \"$INPUT_NAME\"."
+[[ ${INPUT_COMMENT,,} =~ ^(true|false|always)$ ]] ||
+  fail "comment takes true, false or always, not \"$INPUT_COMMENT\"."
+[[ ${INPUT_FAIL_ON_REGRESSION,,} =~ ^(true|false)$ ]] ||
+  fail "fail-on-regression takes true or false, not \"$INPUT_FAIL_ON_REGRESSION\"."
+[[ $INPUT_SHARD =~ ^([1-9][0-9]*/[1-9][0-9]*)?$ ]] ||
+  fail "shard takes I/N with I from 1, such as 1/4, not \"$INPUT_SHARD\"."
+[[ -d $INPUT_WORKING_DIRECTORY ]] ||
+  fail "working-directory \"$INPUT_WORKING_DIRECTORY\" is not a folder."
+if [[ $INPUT_BINARIES && $INPUT_BUILD_DIR ]]; then
+  fail "Give binaries or build-dir, not both."
+fi
+if [[ $INPUT_RESULTS && $INPUT_BINARIES$INPUT_BUILD_DIR$INPUT_BASE_BUILD_COMMAND$INPUT_SHARD ]]; then
+  fail "With results nothing is measured: give binaries, build-dir, base-build-command and shard \
+to the shards alone."
+fi
+
+output artifact "$INPUT_NAME${INPUT_SHARD:+-shard-${INPUT_SHARD%/*}}"
+output state "$(mktemp -d "$RUNNER_TEMP/grindgate-XXXXXX")"
+
+if ! command -v grindgate > /dev/null; then
+  # A branch or a tag moves, and a local action has no revision, so the sources name the build.
+  digest=$(
+    cd "$GITHUB_ACTION_PATH"
+    {
+      find . -maxdepth 1 \( -name CMakeLists.txt -o -name action -o -name cmake -o -name config \
+        -o -name include -o -name src \) -exec find {} -type f -print0 \; |
+        LC_ALL=C sort -z | xargs -0 sha256sum
+      cat /etc/os-release
+    } | sha256sum
+  )
+  output prefix "$RUNNER_TEMP/grindgate"
+  output cache-key "grindgate-$RUNNER_ARCH-${ImageOS:-}-${ImageVersion:-}-${digest:0:32}"
+fi

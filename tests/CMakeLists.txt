@@ -19,3 +19,5 @@ foreach(source IN LISTS sources)
 endforeach()
 
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+
+add_subdirectory(fuzz)

@@ -76,6 +76,7 @@ ExitCode accept_command(const Options& options) {
   const fs::path file = fs::weakly_canonical(fs::absolute(project.baseline_path));
   fs::create_directories(file.parent_path());
   const Descriptor lock = lock_folder(file.parent_path(), true);
+  remove_drafts(file.parent_path());
   const bool exists = fs::exists(file);
   const std::string before = exists ? read_file(project.baseline_path) : "";
   Results baseline = exists ? results_from_json(before, project.baseline_path.string()) : Results{};

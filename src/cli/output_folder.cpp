@@ -60,6 +60,12 @@ Error not_ours(const fs::path& path) {
 
 fs::path output_path(const Options& options) { return options.out.value_or("grindgate-out"); }
 
+void remove_drafts(const fs::path& folder) {
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (glob_match(".grindgate-[0-9]*.tmp", entry.path().filename())) fs::remove(entry);
+  }
+}
+
 OutputFolder::OutputFolder(const Options& options, Keep keep)
     : path_(output_path(options)), keep_(keep) {
   std::error_code error;
@@ -129,9 +135,7 @@ void OutputFolder::remove_stale() {
     if (!error) ours_.erase(name);
   }
   fs::remove_all(path_ / scratch_name);
-  for (const auto& entry : fs::directory_iterator(path_)) {
-    if (glob_match(".grindgate-[0-9]*.tmp", entry.path().filename())) fs::remove(entry);
-  }
+  remove_drafts(path_);
   if (ours_.empty()) {
     fs::remove(path_ / ledger_name);
   } else if (ours_.size() != names.size()) {

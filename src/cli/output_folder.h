@@ -16,6 +16,9 @@ inline constexpr std::string_view base_name = "base.json";  // the merge base's 
 
 std::filesystem::path output_path(const Options& options);
 
+// Removes what a killed write_atomically left in a folder. The caller holds the folder's lock.
+void remove_drafts(const std::filesystem::path& folder);
+
 // What an earlier command left that is not stale yet.
 enum class Keep { nothing, profiles, results_and_profiles };
 

@@ -79,14 +79,16 @@ def with_profile(gate: Gate, test: Entry, detail: Entry, folder: str = "profiles
     return {**test, "profiles": folder}
 
 
+def results_file(gate: Gate, name: str, tests: list[Entry], **keys: object) -> str:
+    """Writes results, and returns their path."""
+    gate.write(name, json.dumps({"format": 1, "conditions": {}, "tests": tests, **keys}))
+    return name
+
+
 def store(gate: Gate, before: list[Entry], after: list[Entry], **keys: object) -> str:
     """Writes a baseline and results, and returns the path of the results."""
-    def text(tests: list[Entry], **more: object) -> str:
-        return json.dumps({"format": 1, "conditions": {}, "tests": tests, **more})
-
-    gate.write("grindgate.baseline.json", text(before))
-    gate.write("stored/results.json", text(after, **keys))
-    return "stored/results.json"
+    results_file(gate, "grindgate.baseline.json", before)
+    return results_file(gate, "stored/results.json", after, **keys)
 
 
 def mixed_run(gate: Gate) -> str:

@@ -1,0 +1,68 @@
+"""An outside project takes grindgate in each way, goes green, accepts and goes red."""
+
+import itertools
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from cmake_projects import MULTI, Project, install
+from harness import ROOT, check
+
+# Each way but "package" builds grindgate anew, so the whole table is for scripts/compat.
+WAYS = [("package", MULTI), ("fetch", "Unix Makefiles")]
+if os.environ.get("GRINDGATE_EVERY_WAY"):
+    WAYS = list(itertools.product(["package", "fetch", "subdirectory"],
+                                  ["Unix Makefiles", "Ninja", MULTI]))
+CTEST_FAILED = 8
+
+
+def repository(folder: Path) -> Path:
+    """A git repository of the work tree's sources, committed or not."""
+    for part in "cmake", "config", "docs", "src":
+        shutil.copytree(ROOT / part, folder / part)
+    shutil.copy(ROOT / "CMakeLists.txt", folder)
+    check("git", "init", "-q", "-b", "main", cwd=folder)
+    check("git", "add", ".", cwd=folder)
+    check("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid",
+          "commit", "-qm", "Sources", cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("via, generator", WAYS)
+def test_green_accept_red(
+        via: str, generator: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("CCACHE_BASEDIR", str(tmp_path))
+    origin = (install if via == "package" else repository)(tmp_path / "the origin")
+    project = Project.copied("gated", tmp_path, generator)
+    project.configure(f"-DVIA={via}", f"-DFROM={origin}", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",
+                      "-DGRINDGATE_CMAKE_ARGS=-DCMAKE_CXX_FLAGS_RELEASE=-O0").expect(0)
+    project.make().expect(0)
+
+    assert sorted(project.listed()) == ["grindgate.tool", "grindgate.unit"]
+    project.run("cmake", "--install", project.build, "--config", "Debug",
+                "--prefix", tmp_path / "staged").expect(0)
+    assert not (tmp_path / "staged").exists()
+
+    (project.source / "grindgate.yml").write_text(
+        'on_missing: fail\nbudgets:\n  - {tests: "unit::Sum.*", ir: 9M}\n'
+        '  - {tests: tool, ir: 9M}\n')
+    project.ctest("-L", "grindgate", "-j2").expect(0, "0 tests failed out of 2")
+    project.make("grindgate-accept").expect(0, "3 added")
+    assert project.baseline_ids() == ["tool", "unit::Sum.Empty", "unit::Sum.Large"]
+
+    work = project.source / "work.c"
+    work.write_text(work.read_text().replace("sum += 1", "sum += 2, sum -= 1"))
+    project.make().expect(0)
+    red = project.ctest("-L", "grindgate", "--output-on-failure")
+    red.expect(CTEST_FAILED, "1 tests failed out of 2", "unit::Sum.Large", "add_up",
+               "--target grindgate-accept")
+
+    report = project.make("grindgate-report")
+    assert report.code != 0 and "1 of 3 tests is over budget" in report.output, report.output
+    assert sorted(report.tests) == ["Sum.Empty", "Sum.Large", "tool"]
+    assert "add_up" in (report.out / "report.md").read_text()
+
+    project.make("grindgate-accept").expect(0, "1 updated, 0 dropped")
+    project.make("grindgate-report").expect(0, "All 3 tests are within budget")

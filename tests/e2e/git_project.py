@@ -27,7 +27,8 @@ int main(int argc, char** argv) {
 # The developer's own git settings must not matter.
 GIT_ENV = {
     "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1",
-    **{f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}}
+    **{f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER")
+       for what in ("NAME", "EMAIL")}}
 
 
 def source(factor: int) -> str:

@@ -18,7 +18,7 @@ from harness import GRINDGATE, ROOT
 from mock_github import NUMBER, REPOSITORY, TOKEN, GitHub
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
-COMMAND_FILES = ("GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY")
+COMMAND_FILES = [f"GITHUB_{name}" for name in ("OUTPUT", "ENV", "PATH", "STATE", "STEP_SUMMARY")]
 
 
 def evaluate(expression: str, context: dict[str, str]) -> str:
@@ -182,8 +182,8 @@ class Runner:
             "GITHUB_REF": event.ref, "GITHUB_SHA": workspace.git("rev-parse", "HEAD"),
             "GITHUB_RUN_ID": "42", "GITHUB_RUN_ATTEMPT": "1",
             "GITHUB_WORKSPACE": str(workspace.folder), "RUNNER_TEMP": str(temp),
-            "RUNNER_OS": "Linux", "RUNNER_ARCH": "X64", "ImageOS": "ubuntu24", "ImageVersion": "1.0",
-            **self.env}
+            "RUNNER_OS": "Linux", "RUNNER_ARCH": "X64", "ImageOS": "ubuntu24",
+            "ImageVersion": "1.0", **self.env}
 
     def cache_key(self, workspace: Repo, event: Event) -> str:
         first = ACTION["runs"]["steps"][0]

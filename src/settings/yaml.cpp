@@ -159,6 +159,19 @@ class TreeBuilder : public YAML::EventHandler {
   bool ended_ = false;
 };
 
+// Text pasted from a web page has these, which YAML takes for letters. They are at home only in a
+// number, as in "2 MiB", and in a comment.
+bool has_false_space(std::string_view line) {
+  if (trim(line).starts_with('#')) return false;
+  line = line.substr(0, line.find(" #"));
+  for (const std::string_view space : {"\u00a0", "\u202f", "\u200b", "\u3000", "\ufeff"}) {
+    for (auto at = line.find(space); at != line.npos; at = line.find(space, at + 1)) {
+      if (at == 0 || !whole_number(line.substr(at - 1, 1))) return true;
+    }
+  }
+  return false;
+}
+
 // With plain line ends and none at the end, where it would hide an unclosed quote from yaml-cpp.
 std::string checked_text(std::string_view text, std::string_view file) {
   consume(text, "\xef\xbb\xbf");
@@ -179,6 +192,10 @@ std::string checked_text(std::string_view text, std::string_view file) {
     }
     if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
       throw fault(at, "holds a merge conflict; resolve it");
+    }
+    if (line.starts_with("```")) throw fault(at, "is a markdown fence; remove it");
+    if (has_false_space(line)) {
+      throw fault(at, "holds a no-break or invisible space, as pasted text may; retype the line");
     }
     const bool says_nothing = trim(line).empty() || trim(line).starts_with('#');
     const bool tabbed = contains(indent, "\t");

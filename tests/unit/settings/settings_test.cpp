@@ -145,6 +145,8 @@ TEST(Settings, EverySpellingOfAFileMeansTheSame) {
       "budgets:\n  - tests: t\n    peak_heap: {max: 2 MiB, max_increase: 5%}\n";
   for (const std::string& text : std::vector<std::string>{
            plain, "\xef\xbb\xbf" + plain, "%YAML 1.2\n---\n" + plain + "...\n", plain + "---\n",
+           "#\u00a0a\nbudgets: [{tests: t, peak_heap: {max: 2\u00a0MiB, max_increase: 5\u202f%}}] "
+           "#\u00a0b",
            "# größe\n\t# a comment\n \t\n" + plain + "\n\n\t",
            "budgets:\r\n  - tests: t\r\n    peak_heap: {max: 2MiB, max_increase: +5 %}\r\n",
            "budgets:\r- tests: 't' # one\r  peak_heap:\r    max: 2_097_152\r    max_increase: 5.0%",

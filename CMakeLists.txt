@@ -13,8 +13,9 @@ option(GRINDGATE_WERROR "Treat compiler warnings as errors" OFF)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# At -O3, GCC 12 sees overlapping copies inside std::string that cannot happen.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
-  $<$<BOOL:${GRINDGATE_WERROR}>:-Werror>)
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${GRINDGATE_WERROR}>:-Werror>)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -13,15 +13,15 @@ endif()
 set(GRINDGATE_CMAKE_ARGS "" CACHE STRING "More arguments for configuring grindgate's own build")
 
 # Empty flags keep out CXXFLAGS and LDFLAGS from the environment.
-set(settings -DCMAKE_CXX_FLAGS:STRING= -DCMAKE_EXE_LINKER_FLAGS:STRING=
-  -DCMAKE_BUILD_TYPE:STRING=Release)
+set(settings -DCMAKE_CXX_FLAGS= -DCMAKE_EXE_LINKER_FLAGS= -DCMAKE_BUILD_TYPE=Release)
 set(inherited CMAKE_MAKE_PROGRAM CMAKE_CXX_COMPILER_LAUNCHER)
 if(NOT CMAKE_CROSSCOMPILING)
   list(APPEND inherited CMAKE_CXX_COMPILER CMAKE_PREFIX_PATH)
 endif()
 foreach(variable IN LISTS inherited)
   if(${variable})
-    list(APPEND settings "-D${variable}:STRING=${${variable}}")
+    string(REPLACE ";" "|" value "${${variable}}")
+    list(APPEND settings "-D${variable}=${value}")
   endif()
 endforeach()
 string(REPLACE " Multi-Config" "" generator "${CMAKE_GENERATOR}")
@@ -30,7 +30,7 @@ include(ExternalProject)
 set(build "${CMAKE_CURRENT_BINARY_DIR}/tool")
 ExternalProject_Add(grindgate-tool
   SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}" BINARY_DIR "${build}" PREFIX steps
-  CMAKE_GENERATOR "${generator}" CMAKE_CACHE_ARGS ${settings} CMAKE_ARGS ${GRINDGATE_CMAKE_ARGS}
+  CMAKE_GENERATOR "${generator}" LIST_SEPARATOR | CMAKE_ARGS ${settings} ${GRINDGATE_CMAKE_ARGS}
   INSTALL_COMMAND "")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* config/*)
 ExternalProject_Add_StepDependencies(grindgate-tool build ${sources}

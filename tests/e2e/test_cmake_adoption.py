@@ -1,20 +1,19 @@
 """An outside project takes grindgate in each way, goes green, accepts and goes red."""
 
-import itertools
 import os
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 from cmake_projects import MULTI, Project, install
-from harness import ROOT, check
+from harness import BUILD, ROOT, check
 
-# Each way but "package" builds grindgate anew, so the whole table is for scripts/compat.
-WAYS = [("package", MULTI), ("fetch", "Unix Makefiles")]
+WAYS = [("package", "Unix Makefiles"), ("package", MULTI), ("fetch", "Ninja")]
 if os.environ.get("GRINDGATE_EVERY_WAY"):
-    WAYS = list(itertools.product(["package", "fetch", "subdirectory"],
-                                  ["Unix Makefiles", "Ninja", MULTI]))
+    # For scripts/compat, since with Makefiles grindgate is compiled anew.
+    WAYS += [("package", "Ninja"), ("fetch", MULTI), ("subdirectory", "Unix Makefiles")]
 CTEST_FAILED = 8
 
 
@@ -30,14 +29,24 @@ def repository(folder: Path) -> Path:
     return folder
 
 
+def tool_options(via: str) -> list[str]:
+    """For a fetched grindgate, those of the build under test, whose objects ccache then reuses."""
+    if via != "fetch":
+        return ["-DCMAKE_CXX_FLAGS_RELEASE=-O0"]
+    names = "CMAKE_BUILD_TYPE|CMAKE_CXX_COMPILER|CMAKE_CXX_FLAGS|GRINDGATE_WERROR|fmt_DIR|yaml-cpp_DIR"
+    cache = (BUILD / "CMakeCache.txt").read_text()
+    return ["-D" + entry for entry in re.findall(f"^(?:{names}):.*", cache, re.MULTILINE)]
+
+
 @pytest.mark.parametrize("via, generator", WAYS)
 def test_green_accept_red(
         via: str, generator: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("CCACHE_BASEDIR", str(tmp_path))
+    monkeypatch.setenv("CCACHE_NOHASHDIR", "1")
     origin = (install if via == "package" else repository)(tmp_path / "the origin")
     project = Project.copied("gated", tmp_path, generator)
     project.configure(f"-DVIA={via}", f"-DFROM={origin}", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",
-                      "-DGRINDGATE_CMAKE_ARGS=-DCMAKE_CXX_FLAGS_RELEASE=-O0").expect(0)
+                      "-DGRINDGATE_CMAKE_ARGS=" + ";".join(tool_options(via))).expect(0)
     project.make().expect(0)
 
     assert sorted(project.listed()) == ["grindgate.tool", "grindgate.unit"]

@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
-add_executable(unit_tests)
+add_executable(unit_tests ../src/cli/output_folder.cpp)
 target_include_directories(unit_tests PRIVATE unit)
 target_link_libraries(unit_tests PRIVATE grindgate_core nlohmann_json::nlohmann_json GTest::gmock
   GTest::gtest_main)

@@ -60,6 +60,7 @@ void thin_lines(std::vector<LineDetail>& lines, std::size_t count) {
                                static_cast<double>(line.ll_misses) / ll});
             }));
   std::vector<std::string> files;  // the costliest first, as the lines came
+  files.reserve(lines.size());
   for (const auto& line : lines) files.push_back(line.file);
   const auto rank = [&](const auto& line) {
     return std::tuple(std::ranges::find(files, line.file), line.line);

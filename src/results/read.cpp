@@ -126,7 +126,7 @@ void read_figures(const Json::object_t& object, TestResult& test) {
   read_key(object, "runs", test.runs);
   read_key(object, "cutoff", test.attribution.cutoff);
   read_key(object, "sites", test.attribution.sites);
-  if (test.counters.empty()) throw bad_input("it is \"measured\" but has no \"counters\"");
+  if (test.counters.empty()) throw bad_input(R"(it is "measured" but has no "counters")");
   const auto by_name = [](const Site& site) { return std::tie(site.object, site.function); };
   if (!std::ranges::is_sorted(test.attribution.sites, {}, by_name)) {
     std::ranges::sort(test.attribution.sites, {}, by_name);

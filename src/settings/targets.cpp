@@ -185,7 +185,7 @@ Target read_target(const Node& node, Target target, const ConfigFolder& home) {
                 quote(target.name));
   }
   if (target.framework == "none" && target.region.kind == RegionKind::test) {
-    throw fault(node, "\"region: test\" needs a test framework, but \"framework\" is none");
+    throw fault(node, R"("region: test" needs a test framework, but "framework" is none)");
   }
   return target;
 }

@@ -2,6 +2,7 @@
 
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/node/node.h>  // or clang-tidy takes its forward declaration for our Node
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>

@@ -113,6 +113,7 @@ class Dice {
 
   Results run(int count) {
     std::vector<TestResult> tests;
+    tests.reserve(count);
     for (int i = 0; i < count; ++i) {
       tests.push_back(
           measured_test((i % 3 == 0 ? "a::" : "b::") + text() + std::to_string(i + 10)));

@@ -94,7 +94,7 @@ TEST(ResultsJson, AFaultNamesTheFileAndTheCause) {
       {with_tests(R"({"id": "t", "outcome": "failed"}, {"id": "t", "outcome": "skipped"})"),
        "duplicate test t"},
       {with_counters(""), "has no \"counters\""},
-      {with_counters(R"("Ir": 1, "Ir": 2)"), "duplicate key \"Ir\" in the test \"t\""},
+      {with_counters(R"("Ir": 1, "Ir": 2)"), R"(duplicate key "Ir" in the test "t")"},
       {with_counters(R"("Ir": -1)"), "\"Ir\" must be a whole number"},
       {with_counters(R"("Ir": 1.5)"), "\"Ir\" must be a whole number"},
       {with_counters(R"("Ir": "1")"), "\"Ir\" must be a whole number"},

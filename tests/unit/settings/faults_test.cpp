@@ -55,7 +55,7 @@ TEST(ConfigFault, InTheYaml) {
 TEST(ConfigFault, InALimit) {
   expect_faults("budgets:\n  - tests: t\n    ",
                 {
-                    {"peak_hep: 5", 3, "unknown key \"peak_hep\"; did you mean \"peak_heap\"?"},
+                    {"peak_hep: 5", 3, R"(unknown key "peak_hep"; did you mean "peak_heap"?)"},
                     {"ir: {max-increase: 5%}", 3, "did you mean \"max_increase\"?"},
                     {"peak_heap: 1,5 MiB", 3, "\"1,5 MiB\" is ambiguous"},
                     {"peak_heap: {max: 1,5 MiB}", 3, "a comma inside braces"},
@@ -112,7 +112,7 @@ TEST(ConfigFault, ALimitOnSomethingNotMeasured) {
       targets,
       {
           {"- {tests: 'a::*', peak_heap: 5}", 5,
-           "not measured for \"a\", since \"tools\" leaves out massif"},
+           R"(not measured for "a", since "tools" leaves out massif)"},
           {"- {tests: '*', peak_heap: 5}", 5, "not measured for \"a\""},
           {"- {tests: b, allocations: 0}", 5, "pages_as_heap leaves only peak_heap"},
           {"- {tests: '*', peak_heap: off}\n- {tests: a, peak_heap: 5}", 6, "not measured"},

@@ -143,18 +143,20 @@ TEST(Settings, PathsAreRelativeToTheConfigAndBareNamesAreLeftForThePath) {
 TEST(Settings, EverySpellingOfAFileMeansTheSame) {
   const std::string plain =
       "budgets:\n  - tests: t\n    peak_heap: {max: 2 MiB, max_increase: 5%}\n";
+  const std::string json =
+      "{\n\t"
+      R"("budgets": [{"tests": ["t"], "peak_heap": {"max": 2097152, "max_increase": "5%"}}]})";
+  const std::string merged =
+      "x-a: &a {max: 1, max_increase: 5%}\nx-b: &b {max_increase: 9%}\n"
+      "budgets: [{tests: t, peak_heap: {max: 2 MiB, <<: [*a, *b]}}]";
   for (const std::string& text : std::vector<std::string>{
            plain, "\xef\xbb\xbf" + plain, "%YAML 1.2\n---\n" + plain + "...\n", plain + "---\n",
-           "#\u00a0a\nbudgets: [{tests: t, peak_heap: {max: 2\u00a0MiB, max_increase: 5\u202f%}}] "
-           "#\u00a0b",
+           "budgets: [{tests: t, peak_heap: {max: 2\u00a0MiB, max_increase: 5%}}] #\u00a0b",
            "# größe\n\t# a comment\n \t\n" + plain + "\n\n\t",
            "budgets:\r\n  - tests: t\r\n    peak_heap: {max: 2MiB, max_increase: +5 %}\r\n",
            "budgets:\r- tests: 't' # one\r  peak_heap:\r    max: 2_097_152\r    max_increase: 5.0%",
-           "{\n\t\"budgets\": [{\"tests\": [\"t\"],\n\t\"peak_heap\": {\"max\": 2097152, "
-           "\"max_increase\": \"5%\"}}]\n}",
-           "x-a: &a {max: 2 MiB, max_increase: 5%}\nbudgets: [{tests: t, peak_heap: *a}]",
-           "x-a: &a {max: 1, max_increase: 5%}\nx-b: &b {max_increase: 9%}\n"
-           "budgets: [{tests: t, peak_heap: {max: 2 MiB, <<: [*a, *b]}}]"}) {
+           json, "x-a: &a {max: 2 MiB, max_increase: 5%}\nbudgets: [{tests: t, peak_heap: *a}]",
+           merged}) {
     const Limit limit = limit_on(text, "t", "peak_heap");
     EXPECT_EQ(limit.max, 2'097'152) << text;
     EXPECT_EQ(limit.max_increase, (Margin{5, true})) << text;

@@ -13,7 +13,6 @@
 #include "ctest/identity.h"
 #include "os/elf.h"
 
-#if __has_include("cli/measuring.cpp")
 namespace grindgate {
 namespace fs = std::filesystem;
 namespace {
@@ -333,4 +332,3 @@ Results with_workload(const Project& project, const Options& options,
 }
 
 }  // namespace grindgate
-#endif

@@ -132,21 +132,21 @@ struct Subcommand {
 
 // clang-format off
 constexpr auto subcommands = std::to_array<Subcommand>({
-  {"run", nullptr, add_run_options,
+  {"run", run_command, add_run_options,
    "Measure tests, judge them and write the reports"},
   {"accept", accept_command, add_accept_options,
    "Write the last results into the baseline"},
   {"compare", compare_command, add_compare_options,
    "Judge and report stored results, joining shards"},
-  {"list", nullptr, add_measuring_options,
+  {"list", list_command, add_measuring_options,
    "Print the ids of the tests"},
   {"show", show_command, add_show_options,
    "Show where one test's costs arise"},
-  {"import", nullptr, add_import_options,
+  {"import", import_command, add_import_options,
    "Turn callgrind and massif files into results"},
-  {"init", nullptr, add_init_options,
+  {"init", init_command, add_init_options,
    "Measure twice, and write a first config and baseline"},
-  {"doctor", nullptr, add_measuring_options,
+  {"doctor", doctor_command, add_measuring_options,
    "Check Valgrind, the probe and the binaries"},
 });
 // clang-format on
@@ -158,7 +158,6 @@ void define(CLI::App& app, Options& options) {
       "Exit codes: 0 passed, 1 over budget, 2 bad usage, config or baseline,\n"
       "3 something could not be measured or compared.");
   for (const Subcommand& command : subcommands) {
-    if (command.run == nullptr) continue;
     CLI::App& parser = *app.add_subcommand(command.name, command.help);
     command.add_options(parser, options);
     add_shared_options(parser, options);

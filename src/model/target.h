@@ -37,7 +37,7 @@ struct CallgrindOptions {
   Cache i1{32 << 10, 8, 64};
   Cache d1{32 << 10, 8, 64};
   Cache ll{8 << 20, 16, 64};
-  bool dump_instr = false;
+  bool dump_instr = true;  // without it, inlined functions cannot be told apart
   bool collect_jumps = false;
   bool separate_threads = false;
 };

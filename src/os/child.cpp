@@ -227,6 +227,14 @@ DeferredInterrupts::DeferredInterrupts() {
   pthread_sigmask(SIG_BLOCK, &set, &before_);
 }
 
+bool DeferredInterrupts::is_pending() {
+  sigset_t pending = {};
+  const sigset_t set = interrupts();
+  sigpending(&pending);
+  sigandset(&pending, &pending, &set);
+  return sigisemptyset(&pending) == 0;
+}
+
 DeferredInterrupts::~DeferredInterrupts() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
 }  // namespace grindgate

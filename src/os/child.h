@@ -62,6 +62,7 @@ class DeferredInterrupts {
   DeferredInterrupts(const DeferredInterrupts&) = delete;
   DeferredInterrupts& operator=(const DeferredInterrupts&) = delete;
   ~DeferredInterrupts();
+  static bool is_pending();
 
  private:
   sigset_t before_{};

@@ -172,7 +172,8 @@ GRINDGATE_EXPORT long GRINDGATE_WRAP_LIBC(execve)(const char* path, char* const*
     return result;
   }
   if (!is_spawned) counted = state.open;
-  Scope scope = Scope::nothing;
+  // A wrapper script hands the search for the test on to the program that it starts.
+  Scope scope = state.asks || has_opened() ? Scope::nothing : state.scope;
   if (counted) {
     close_region();
     tell(Event::exec, path);

@@ -77,6 +77,7 @@ void tell(Event event, const char* text = "");
 // Callgrind runs uninstrumented until this is called. It drops every translation, so a server
 // calls it before it forks.
 void instrument();
+bool has_opened();
 void open_region();
 void close_region();
 // In a new child of a process whose region is open: count its own work alone.

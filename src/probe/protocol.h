@@ -5,6 +5,10 @@
 
 namespace grindgate::protocol {
 
+// The second also replaces the allocator, for Meter::heap and Meter::stacks.
+inline constexpr const char* probe_library = "grindgate-probe.so";
+inline constexpr const char* heap_library = "grindgate-heap.so";
+
 // "<Meter><Scope><1 to ask before main, else 0><bytes to sweep, 16 hex digits><folder>"
 inline constexpr const char* mode_variable = "GRINDGATE_PROBE";
 // Three digits that count a process's execs. Valgrind puts them into its files' names, since it

@@ -36,6 +36,8 @@ void instrument() {
   if (state.meter == Meter::calls) CALLGRIND_START_INSTRUMENTATION;
 }
 
+bool has_opened() { return opened_before; }
+
 void open_region() {
   if (state.open) return;
   tell(Event::open);

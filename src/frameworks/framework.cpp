@@ -1,0 +1,12 @@
+#include "frameworks/framework.h"
+
+#include <array>
+
+namespace grindgate {
+
+std::span<const Framework* const> frameworks() {
+  static const std::array all = {&catch2_v3(), &catch2_v2(), &doctest(), &boost_test(), &gtest()};
+  return all;
+}
+
+}  // namespace grindgate

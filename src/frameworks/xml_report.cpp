@@ -1,0 +1,39 @@
+#include "frameworks/xml_report.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace grindgate {
+
+XmlReport::XmlReport(std::string_view text) {
+  if (text.empty()) throw refusal("the framework wrote no report");
+  const auto parsed = document_.load_buffer(text.data(), text.size(),
+                                            pugi::parse_default & ~pugi::parse_wconv_attribute);
+  if (!parsed)
+    throw refusal("the framework's report is damaged or cut short: {}", parsed.description());
+}
+
+std::vector<pugi::xml_node> XmlReport::all(std::string_view name) const {
+  std::vector<pugi::xml_node> found;
+  document_.find_node([&](pugi::xml_node node) {
+    if (node.name() == name) found.push_back(node);
+    return false;
+  });
+  return found;
+}
+
+void expect_only(const std::string& wanted, const std::vector<std::string>& ran) {
+  if (ran.empty())
+    throw refusal(
+        "the framework ran no case when asked for this one; check the target's arguments");
+  if (ran.size() == 1 && trim(ran[0]) == trim(wanted)) return;
+  throw refusal("the framework cannot run this case alone, and ran {}; rename it",
+                abridge(join(ran, " and "), 300));
+}
+
+Arguments operator+(Arguments own, const Arguments& more) {
+  own.insert(own.end(), more.begin(), more.end());
+  return own;
+}
+
+}  // namespace grindgate

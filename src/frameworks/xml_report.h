@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <pugixml.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frameworks/framework.h"
+
+namespace grindgate {
+
+// A framework's list or report.
+class XmlReport {
+ public:
+  // Refuses a text that is not whole XML.
+  explicit XmlReport(std::string_view text);
+  // Every element of this name, in order.
+  std::vector<pugi::xml_node> all(std::string_view name) const;
+
+ private:
+  pugi::xml_document document_;
+};
+
+inline std::string attribute_of(pugi::xml_node node, const char* name) {
+  return node.attribute(name).value();
+}
+
+// Refuses unless the names of the cases that ran are the wanted one alone.
+void expect_only(const std::string& wanted, const std::vector<std::string>& ran);
+
+Arguments operator+(Arguments own, const Arguments& more);
+
+}  // namespace grindgate

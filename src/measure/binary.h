@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "frameworks/framework.h"
+#include "model/target.h"
+#include "os/elf.h"
+
+namespace grindgate {
+
+// What can be told of a program and its libraries without running its code.
+class Binary {
+ public:
+  // The target's first word is a path. Refuses a program that Valgrind cannot measure rightly.
+  explicit Binary(const Target& target);
+
+  // A script, or a shell: what it starts is what counts. Nothing else is known of it.
+  bool is_wrapper() const { return files_.empty(); }
+  // Null where it shows the signs of none.
+  const Framework* framework() const;
+  // Whether the program or a library defines a function for each glob over mangled names.
+  bool defines_all(const std::vector<std::string>& globs) const;
+  // Whether it can switch callgrind on or off, or clear its counts.
+  bool has_markers() const;
+  bool has_debug_info() const;
+  std::string compiler() const;
+  // The name that callgrind's --toggle-collect needs for a function. Refuses one that it would miss
+  // in whole or in part.
+  std::string toggle_for(const std::string& function) const;
+
+ private:
+  struct File {
+    std::unique_ptr<ElfFile> elf;
+    std::vector<Symbol> symbols;
+    bool is_own = false;  // the project's, not the system's or a framework's
+  };
+  enum class Where { defined_anywhere, in_own_files, defined_in_program };
+  std::string_view find(const std::vector<std::string>& globs, Where where) const;
+  void check_runtime(const Target& target) const;
+
+  std::vector<File> files_;  // the program first
+};
+
+}  // namespace grindgate

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "measure/installation.h"
+#include "measure/program.h"
+#include "measure/sandbox.h"
+#include "measure/trace.h"
+#include "os/child.h"
+
+namespace grindgate {
+
+// The ways in which a program's markers may be meant, tried in turn until one counts something.
+inline constexpr int marker_conventions = 3;
+
+struct SessionPlan {
+  Tool tool = Tool::callgrind;
+  bool by_answers = false;  // the probe picks GoogleTest's case, not the arguments
+  int convention = 0;
+};
+
+// One start of Valgrind on a program, and the talk with its probe.
+class Session {
+ public:
+  // `wanted` is the case to run, unless the probe is to ask.
+  Session(const Installation& installation, const Program& program, const SessionPlan& plan,
+          const Case& wanted);
+
+  // Whether the probe asks before main, so that the program can be forked there.
+  static bool asks_before_main(const Program& program);
+
+  // The next question or `done`, after recording all that came before it. Nothing once the time is
+  // up or all processes are gone.
+  std::optional<Message> next(double seconds);
+  void answer(protocol::Answer answer);
+  // For the next go-ahead before main.
+  void set_case(const Case& wanted);
+
+  const std::optional<Ending>& ending() const { return child_->ending(); }
+  void signal_all(int signal, const std::set<pid_t>& except) const {
+    child_->signal_all(signal, except);
+  }
+
+  void begin_test();
+  // Removes the files of the test's processes.
+  void end_test();
+  // Valgrind's messages from each process of the test, and of the servers above it.
+  std::vector<std::string> logs() const;
+
+  const Program& program;
+  const SessionPlan plan;
+  Sandbox sandbox;
+  Trace trace;
+  BoundedText output;
+
+ private:
+  Arguments arguments_for(const Case& wanted) const;
+  Command command_for(const Installation& installation, const Case& wanted) const;
+
+  Descriptor events_;
+  Descriptor answers_;
+  std::string unread_;
+  std::optional<Child> child_;
+};
+
+}  // namespace grindgate

@@ -1,0 +1,85 @@
+#include "profile/code_index.h"
+
+#include <filesystem>
+
+#include "base/text.h"
+
+namespace grindgate {
+
+std::optional<Owner> CodeIndex::owner_at(const std::string& object, std::uint64_t address) {
+  if (address == 0 || origin_of_object(object) != Origin::project) return std::nullopt;
+  const std::lock_guard lock(mutex_);
+  const auto [entry, is_new] = owners_[object].try_emplace(address);
+  if (is_new) {
+    if (const auto frames = lookup_(object, address); !frames.empty())
+      entry->second = owner_among(object, frames);
+  }
+  return entry->second;
+}
+
+Owner CodeIndex::owner_of(const std::string& object, const Frame& frame) {
+  const std::lock_guard lock(mutex_);
+  return owner_among(object, {frame});
+}
+
+Owner CodeIndex::owner_among(const std::string& object, const std::vector<Frame>& frames) {
+  Owner owner;
+  for (const Frame& frame : frames) {
+    const std::string name = plain_name(frame.function);
+    const Origin origin = origin_of(object, name, frame.file);
+    if (origin == Origin::project) {
+      owner.function = *functions_.insert(name).first;
+      owner.file = shown_path(frame.file);
+      owner.line = frame.line;
+      break;
+    }
+    // Without debug information, these two hide a fixture's constructor that was inlined into them.
+    if (origin == Origin::framework && !owner.framework_first &&
+        !name.starts_with("Catch::TestInvokerAs")) {
+      owner.framework_first = true;
+      owner.makes_fixture = name.ends_with("::CreateTest");
+    }
+  }
+  return owner;
+}
+
+std::string_view CodeIndex::shown_path(const std::string& file) {
+  if (file.empty() || file == "???") return "";
+  const std::lock_guard lock(mutex_);
+  const auto [entry, is_new] = paths_.try_emplace(file);
+  if (is_new) {
+    const std::string whole = std::filesystem::path(file).lexically_normal();
+    std::string_view shown = whole;
+    consume(shown, root_ + '/');
+    entry->second = clean_line(shown);
+  }
+  return entry->second;
+}
+
+Site& SiteTotals::site(const std::string& object, const Owner& owner) {
+  const bool owned = !owner.function.empty();
+  Site fresh{owned ? object_of(object) : "",
+             std::string(owned ? owner.function : "(framework and libraries)"),
+             std::string(owner.file), owner.line};
+  return sites_.try_emplace({fresh.object, fresh.function}, fresh).first->second;
+}
+
+void SiteTotals::add(const std::vector<Site>& sites) {
+  for (const Site& site : sites) {
+    const auto [entry, is_new] = sites_.try_emplace({site.object, site.function}, site);
+    if (is_new) continue;
+    entry->second.calls += site.calls;
+    for (std::size_t i = 0; i < site.costs.values.size(); ++i)
+      entry->second.costs.values[i] += site.costs.values[i];
+  }
+}
+
+std::vector<Site> SiteTotals::sorted() const {
+  std::vector<Site> sites;
+  for (const auto& [key, site] : sites_) {
+    if (site.costs != Costs{}) sites.push_back(site);
+  }
+  return sites;
+}
+
+}  // namespace grindgate

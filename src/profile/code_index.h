@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "model/sites.h"
+#include "profile/names.h"
+
+namespace grindgate {
+
+struct Frame {
+  std::string function;
+  std::string file;
+  int line = 0;
+};
+
+// Whom the code at one place works for. The views last as long as the CodeIndex.
+struct Owner {
+  std::string_view function;  // the innermost project function there; empty if there is none
+  std::string_view file;
+  int line = 0;
+  bool framework_first = false;  // a framework's function lies inside that, or stands alone
+  bool makes_fixture = false;    // that function creates a test's object
+};
+
+// Tells the project's code from libraries', through inlining. Safe for several threads.
+class CodeIndex {
+ public:
+  // The frames at an address of an object, innermost first; none where that is unknown.
+  using Lookup =
+      std::function<std::vector<Frame>(const std::string& object, std::uint64_t address)>;
+  // Paths under `root` become relative to it.
+  CodeIndex(Lookup lookup, std::string root) : lookup_(std::move(lookup)), root_(std::move(root)) {}
+
+  // From the debug information, if it describes the address.
+  std::optional<Owner> owner_at(const std::string& object, std::uint64_t address);
+  // From what a profile says.
+  Owner owner_of(const std::string& object, const Frame& frame);
+  std::string_view shown_path(const std::string& file);
+  const std::string& root() const { return root_; }
+
+ private:
+  Owner owner_among(const std::string& object, const std::vector<Frame>& frames);
+
+  Lookup lookup_;
+  std::string root_;
+  std::recursive_mutex mutex_;
+  std::set<std::string> functions_;
+  std::map<std::string, std::string> paths_;
+  std::map<std::string, std::unordered_map<std::uint64_t, std::optional<Owner>>> owners_;
+};
+
+// Sums costs by site.
+class SiteTotals {
+ public:
+  // `program` is the path of the test program, whose sites name no object.
+  explicit SiteTotals(std::string program) : program_(std::move(program)) {}
+
+  std::string object_of(const std::string& path) const {
+    return path == program_ ? "" : object_name(path);
+  }
+  // An owner without a function stands for code that no project function called.
+  Site& site(const std::string& object, const Owner& owner);
+  // Adds the sites of another tool or process. A site keeps the first line that it was given.
+  void add(const std::vector<Site>& sites);
+  std::vector<Site> sorted() const;
+
+ private:
+  std::string program_;
+  std::map<std::pair<std::string, std::string>, Site> sites_;
+};
+
+}  // namespace grindgate

@@ -1,0 +1,147 @@
+#include "profile/heap.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "probe/protocol.h"
+
+namespace grindgate {
+namespace {
+
+constexpr std::size_t most_rows = 200;
+
+// The index after a node's last descendant.
+std::size_t end_of_branch(const std::vector<StackNode>& tree, std::size_t node) {
+  std::size_t end = node + 1;
+  while (end < tree.size() && tree[end].depth > tree[node].depth) ++end;
+  return end;
+}
+
+bool is_ballast(const StackNode& node) { return node.function == protocol::ballast_function; }
+
+}  // namespace
+
+struct HeapCharger::Share {
+  std::string object;
+  Owner owner;
+  std::uint64_t address = 0;
+  std::uint64_t amount = 0;
+};
+
+std::pair<std::string, Owner> HeapCharger::owner_of(const StackNode& node) const {
+  if (node.address == 0) return {};
+  // Massif names the object only where it knows no file. A library that was loaded later lies
+  // above some other object, and is not described there.
+  auto below = objects_.upper_bound(node.address);
+  std::string object = !node.object.empty() ? node.object : program_;
+  if (node.object.empty() && below != objects_.begin()) {
+    object = (--below)->second;
+    if (const auto owner = index_.owner_at(object, node.address - below->first))
+      return {object, *owner};
+  }
+  if (node.object.empty() && node.file.empty()) return {};
+  return {object, index_.owner_of(object, {node.function, node.file, node.line})};
+}
+
+std::vector<HeapCharger::Share> HeapCharger::shares_of(const std::vector<StackNode>& tree,
+                                                       bool stop_at_framework) const {
+  if (tree.empty()) return {};
+  std::vector<Share> shares;
+  std::uint64_t unowned = tree[0].amount;
+  for (std::size_t at = 1; at < tree.size();) {
+    const StackNode& node = tree[at];
+    if (node.amount > 0 && !is_ballast(node)) {
+      auto [object, owner] = owner_of(node);
+      if (owner.function.empty() && !(stop_at_framework && owner.framework_first)) {
+        ++at;
+        continue;
+      }
+      shares.push_back({std::move(object), owner, node.address, node.amount});
+    }
+    unowned -= std::min(unowned, node.amount);
+    at = end_of_branch(tree, at);
+  }
+  // The first share of a site gives it its line.
+  std::ranges::stable_sort(shares, std::greater(), &Share::amount);
+  shares.push_back({.amount = unowned});
+  return shares;
+}
+
+std::vector<Site> HeapCharger::peak_sites(const std::vector<StackNode>& tree) const {
+  SiteTotals totals(program_);
+  for (const Share& share : shares_of(tree, false))
+    totals.site(share.object, share.owner).costs[Cost::peak_heap] += share.amount;
+  return totals.sorted();
+}
+
+std::vector<HeapRow> HeapCharger::peak_rows(const std::vector<StackNode>& tree) const {
+  std::vector<HeapRow> rows;
+  std::vector<int> shown;  // the depths of the rows above this one
+  for (std::size_t at = 1; at < tree.size();) {
+    const StackNode& node = tree[at];
+    while (!shown.empty() && shown.back() >= node.depth) shown.pop_back();
+    const auto [object, owner] = owner_of(node);
+    const bool is_owned = !owner.function.empty();
+    const bool is_probe = origin_of_object(object) == Origin::probe;
+    if (node.amount == 0 || is_ballast(node) ||
+        (!shown.empty() && (is_probe || (!is_owned && owner.framework_first)))) {
+      at = end_of_branch(tree, at);
+      continue;
+    }
+    ++at;
+    if (is_probe) continue;
+    HeapRow& row = rows.emplace_back(HeapRow{static_cast<int>(shown.size()), node.amount});
+    row.function = is_owned            ? owner.function
+                   : node.address == 0 ? "(smaller sites)"
+                                       : plain_name(node.function);
+    row.file = is_owned ? owner.file : index_.shown_path(node.file);
+    row.line = is_owned ? owner.line : node.line;
+    shown.push_back(node.depth);
+  }
+  if (rows.size() <= most_rows) return rows;
+  // No row is larger than its parent, so what stays is still a tree.
+  std::vector<std::uint64_t> sizes;
+  std::ranges::transform(rows, std::back_inserter(sizes), &HeapRow::bytes);
+  std::ranges::sort(sizes, std::greater());
+  std::size_t ties = std::count(sizes.begin(), sizes.begin() + most_rows, sizes[most_rows]);
+  std::erase_if(rows, [&](const HeapRow& row) {
+    if (row.bytes != sizes[most_rows] || ties == 0) return row.bytes <= sizes[most_rows];
+    --ties;
+    return false;
+  });
+  return rows;
+}
+
+std::vector<Site> HeapCharger::allocation_sites(std::istream& in, const std::string& name,
+                                                bool without_framework) const {
+  static const std::map<std::string_view, Cost> costs = {
+      {"curB", Cost::leaked_bytes}, {"totB", Cost::allocated_bytes}, {"totBk", Cost::allocations}};
+  std::map<Cost, std::vector<Share>> shares;
+  std::size_t snapshots = 0;
+  read_massif(in, name, [&](const Snapshot& snapshot) {
+    ++snapshots;
+    const std::string title = snapshot.tree.empty() ? "" : snapshot.tree[0].function;
+    if (const auto cost = costs.find(title.substr(0, title.find(' '))); cost != costs.end())
+      shares[cost->second] = shares_of(snapshot.tree, without_framework);
+  });
+  if (snapshots != 6 || shares.size() != costs.size())
+    throw refusal("{}: the profile is damaged or cut short", name);
+
+  // The function that creates a test's object allocates that first. Any other block that seems to
+  // be its own comes from a constructor that was inlined into it.
+  std::uint64_t test_object = UINT64_MAX;
+  for (const Share& share : shares[Cost::allocations]) {
+    if (share.owner.makes_fixture) test_object = std::min(test_object, share.address);
+  }
+  SiteTotals totals(program_);
+  for (const Cost cost : {Cost::allocated_bytes, Cost::allocations, Cost::leaked_bytes}) {
+    for (const auto& [object, owner, address, amount] : shares[cost]) {
+      const bool is_frameworks =
+          owner.framework_first && (!owner.makes_fixture || address == test_object);
+      if (!without_framework || !is_frameworks) totals.site(object, owner).costs[cost] += amount;
+    }
+  }
+  return totals.sorted();
+}
+
+}  // namespace grindgate

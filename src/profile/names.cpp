@@ -1,0 +1,124 @@
+#include "profile/names.h"
+
+#include <algorithm>
+#include <cctype>
+#include <initializer_list>
+
+#include "base/text.h"
+#include "probe/protocol.h"
+
+namespace grindgate {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+bool starts_with_any(std::string_view text, Words prefixes) {
+  return std::ranges::any_of(prefixes, [&](auto prefix) { return text.starts_with(prefix); });
+}
+
+bool contains_any(std::string_view text, Words parts) {
+  return std::ranges::any_of(parts, [&](auto part) { return contains(text, part); });
+}
+
+bool is_word_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
+
+std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+// Removes a bracketed group from the front. Inside parentheses, < and > may be operators.
+void skip_brackets(std::string_view& text) {
+  int round = 0;
+  int angle = 0;
+  do {
+    const char c = text[0];
+    text.remove_prefix(1);
+    if (c == '(' || c == '[') ++round;
+    if (c == ')' || c == ']') --round;
+    if (round == 0) angle += c == '<' ? 1 : c == '>' ? -1 : 0;
+  } while (!text.empty() && (round > 0 || angle > 0));
+}
+
+// Takes what follows the word "operator": a sign, or words such as " new[]" and " bool".
+std::string_view take_operator(std::string_view& text) {
+  std::size_t length = text.starts_with("()") || text.starts_with("[]")
+                           ? 2
+                           : text.find_first_not_of("+-*/%^&|~!=<>,");
+  if (length == 0) length = text.find_first_of("(<");
+  const std::string_view sign = text.substr(0, length);
+  text.remove_prefix(sign.size());
+  if (text.starts_with(" <")) text.remove_prefix(1);
+  return sign;
+}
+
+}  // namespace
+
+std::string plain_name(std::string_view function) {
+  if (function == "(below main)") return std::string(function);
+  if (function.starts_with("0x") || function.starts_with("???")) return "(unnamed code)";
+  // Catch2 and doctest number their tests' functions through the file.
+  if (contains_any(function.substr(0, function.find('<')),
+                   {"C_A_T_C_H_", "CATCH2_INTERNAL_TE", "DOCTEST_ANON_"}))
+    return "(test body)";
+
+  std::string name;
+  for (std::string_view text = function; !text.empty();) {
+    if (starts_with_any(text, {"::{lambda", "::$_", " [clone", "'", ".", "@"})) break;
+    if (consume(text, "(anonymous namespace)::")) continue;
+    const bool at_word = name.empty() || !is_word_character(name.back());
+    if (at_word && text.size() > 8 && !is_word_character(text[8]) && consume(text, "operator")) {
+      name.append("operator").append(take_operator(text));
+    } else if (text[0] == '(' || text[0] == '<' || text[0] == '[') {
+      const bool parameters = text[0] == '(';
+      skip_brackets(text);
+      while (parameters && (consume(text, " const") || consume(text, " volatile") ||
+                            consume(text, " &&") || consume(text, " &"))) {
+      }
+    } else if (consume(text, " ")) {
+      name.clear();  // that was the return type
+    } else {
+      name += text[0];
+      text.remove_prefix(1);
+    }
+  }
+  if (name.empty() || name.starts_with("{lambda") || name.starts_with("$_")) return "(lambda)";
+  return clean_line(abridge(name, 200));
+}
+
+Origin origin_of_object(std::string_view object) {
+  const std::string_view name = file_name(object);
+  if (name == protocol::probe_library || name == protocol::heap_library) return Origin::probe;
+  if (starts_with_any(name, {"libgtest", "libgmock", "libCatch2", "libboost_unit_test_framework"}))
+    return Origin::framework;
+  const bool is_system =
+      starts_with_any(object, {"/usr/lib/", "/usr/lib64/", "/lib/", "/lib64/", "???"}) &&
+      contains_any(name, {".so", "???"});
+  return is_system || starts_with_any(name, {"vgpreload_", "libc.so", "libstdc++.so", "libgcc_s.so",
+                                             "libc++.so", "libc++abi.so"})
+             ? Origin::library
+             : Origin::project;
+}
+
+Origin origin_of(std::string_view object, std::string_view function, std::string_view file) {
+  if (const Origin origin = origin_of_object(object); origin != Origin::project) return origin;
+  if (function.ends_with("::TestBody")) return Origin::project;
+  if (starts_with_any(function, {"testing::", "Catch::", "doctest::", "boost::unit_test::",
+                                 "boost::test_tools::", "boost::execution_monitor::",
+                                 "boost::detail::signal_"})) {
+    return Origin::framework;
+  }
+  const bool is_system =
+      starts_with_any(function, {"std::", "__gnu_cxx::", "__cxxabiv1::", "(below main)"}) ||
+      starts_with_any(file,
+                      {"/usr/include/", "/usr/local/include/", "/usr/lib/", "/usr/bin/../lib/"}) ||
+      contains_any(file, {"/include/c++/", "/sysdeps/", "/lib/gcc/"}) || function == "_start";
+  return is_system ? Origin::library : Origin::project;
+}
+
+std::string object_name(std::string_view path) {
+  const std::string_view name = file_name(path);
+  const auto version = name.find(".so.");
+  return clean_line(version == std::string_view::npos ? name : name.substr(0, version + 3));
+}
+
+}  // namespace grindgate

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace grindgate {
+
+// The name that stays the same from build to build: no return type, parameters, template arguments,
+// or marks of clones and recursion. A lambda takes the name of the function around it.
+std::string plain_name(std::string_view function);
+
+// Whose code a stack frame is.
+enum class Origin { project, library, framework, probe };
+// `function` is a plain name. `file` may be unknown.
+Origin origin_of(std::string_view object, std::string_view function, std::string_view file);
+// Project for any object that may hold the project's code.
+Origin origin_of_object(std::string_view object);
+
+// "/lib/libz.so.1.2" gives "libz.so".
+std::string object_name(std::string_view path);
+
+}  // namespace grindgate

@@ -96,7 +96,8 @@ function(grindgate_add_tests target)
     set(target ${original})
   endif()
 
-  # `gate` names the CTest test and its folder. `name` starts the ids.
+  # `gate` names the CTest test and its folder. `name` starts the ids, unless the config gives the
+  # program another.
   string(REPLACE "::" "." gate ${target})
   set(name "$<TARGET_FILE_NAME:${target}>")
   if(DEFINED arg_NAME)
@@ -141,9 +142,12 @@ function(grindgate_add_tests target)
 
   set(command "")
   _grindgate_append(command "$<TARGET_FILE:grindgate::grindgate>" run "$<TARGET_FILE:${target}>"
-    --name "${name}" ${files} --out "${out}/gates/${gate}" --cdash --accept-command "${accept}"
+    ${files} --out "${out}/gates/${gate}" --cdash --accept-command "${accept}"
     --working-directory "${arg_WORKING_DIRECTORY}"
     --other-target "$<GENEX_EVAL:$<TARGET_PROPERTY:grindgate-accept,NAMES>>")
+  if(DEFINED arg_NAME)
+    _grindgate_append(command --name ${arg_NAME})
+  endif()
   if(DEFINED arg_TIMEOUT)
     _grindgate_append(command --timeout "${arg_TIMEOUT}")
   endif()
@@ -164,7 +168,7 @@ function(grindgate_add_tests target)
     elseif(keyword STREQUAL "FILTER" AND word MATCHES "::")
       _grindgate_append(command --filter "${word}")
     elseif(keyword STREQUAL "FILTER")
-      _grindgate_append(command --filter "${name}::${word}")
+      _grindgate_append(command --filter "*::${word}")
     endif()
   endwhile()
   cmake_language(EVAL CODE "add_test(NAME grindgate.${gate} COMMAND ${command} -- ${arguments})")

@@ -21,3 +21,4 @@ endforeach()
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
 add_subdirectory(fuzz)
+add_subdirectory(gate)

@@ -11,7 +11,7 @@
 #include "cli/ctest_build.h"
 #include "ctest/fixtures.h"
 #include "ctest/identity.h"
-#include "os/elf.h"
+#include "measure/binary.h"
 
 namespace grindgate {
 namespace fs = std::filesystem;
@@ -19,7 +19,7 @@ namespace {
 
 using ctest::Entry;
 using ctest::Identity;
-using ctest::Kind;
+using ctest::Role;
 
 // How many times longer than natively a test may take under Valgrind.
 constexpr double valgrind_slowdown = 100;
@@ -60,28 +60,46 @@ bool hides_its_ids(const Entry& test) { return test.discovered && test.command.e
 bool may_pass_filters(const Entry& test, const Identity& identity,
                       const std::vector<std::string>& filters) {
   if (filters.empty() || glob_match_any(filters, identity.id())) return true;
-  if (identity.kind == Kind::one_case) return false;
-  if (identity.kind == Kind::program && hides_its_ids(test)) return true;
+  if (identity.role == Role::one_case && identity.framework != "doctest") return false;
+  if (identity.role == Role::program && hides_its_ids(test)) return true;
   return std::ranges::any_of(filters, [&](const std::string& filter) {
     return globs_may_overlap(filter, glob_escape(identity.target) + "::*");
   });
 }
 
 bool is_catch2(const std::string& program) {
-  const auto file = fs::is_regular_file(program) ? ElfFile::open(program) : nullptr;
-  return file && std::ranges::any_of(file->symbols(), [](const Symbol& symbol) {
-           return symbol.name.starts_with("_ZN5Catch7AutoReg");
-         });
+  try {
+    const Framework* framework = Binary({.command = {program}}).framework();
+    return framework != nullptr && framework->name == "catch2";
+  } catch (const Error&) {
+    // Measuring will refuse it too, and should do so once for all its cases.
+    return fs::is_regular_file(program);
+  }
 }
 
-Survey survey_of(const CtestBuild& build, const Options& options) {
+// As "grindgate run BINARY" names it.
+std::string name_of_binary(const Project& project, const std::string& binary) {
+  std::vector<std::string> names;
+  for (const Target& target : project.settings.targets) {
+    std::error_code absent;
+    if (!target.command.empty() && fs::equivalent(target.command[0], binary, absent))
+      names.push_back(target.name);
+  }
+  return names.size() == 1 ? names[0] : fs::path(binary).filename().string();
+}
+
+Survey survey_of(const CtestBuild& build, const Project& project, const Options& options) {
   Survey survey{.tests = build.list()};
   std::map<std::string, bool> catch2_programs;
-  survey.identities = ctest::identify(survey.tests, build.folder(), [&](const std::string& path) {
-    const auto [known, fresh] = catch2_programs.emplace(path, false);
-    if (fresh) known->second = is_catch2(path);
-    return known->second;
-  });
+  const ctest::Binaries binaries{
+      .is_catch2 =
+          [&](const std::string& path) {
+            const auto [known, fresh] = catch2_programs.emplace(path, false);
+            if (fresh) known->second = is_catch2(path);
+            return known->second;
+          },
+      .name_of = [&](const std::string& path) { return name_of_binary(project, path); }};
+  survey.identities = ctest::identify(survey.tests, build.folder(), binaries);
   const auto chosen_by = [&](const std::vector<std::string>& flags) {
     return flags.empty() ? std::vector(survey.tests.size(), true)
                          : ctest::listed_in(survey.tests, build.list(flags));
@@ -89,31 +107,39 @@ Survey survey_of(const CtestBuild& build, const Options& options) {
   survey.selected = chosen_by(ctest_selection(options));
 
   // A placeholder has neither the names nor the labels of the cases that it stands for.
-  if (std::ranges::count(survey.identities, Kind::placeholder, &Identity::kind) > 0) {
+  if (std::ranges::count(survey.identities, Role::placeholder, &Identity::role) > 0) {
     const auto kept = chosen_by(ctest_selection({.ctest_exclude = options.ctest_exclude}));
     for (std::size_t i = 0; i < kept.size(); ++i) {
-      if (survey.identities[i].kind == Kind::placeholder) survey.selected[i] = kept[i];
+      if (survey.identities[i].role == Role::placeholder) survey.selected[i] = kept[i];
     }
   }
 
   std::set<std::string> ids;
   for (std::size_t i = 0; i < survey.tests.size(); ++i) {
     const Identity& identity = survey.identities[i];
-    if (identity.kind == Kind::gate) survey.selected[i] = false;
+    if (identity.role == Role::gate) survey.selected[i] = false;
     if (!survey.selected[i] || survey.tests[i].is_fixture() ||
         !may_pass_filters(survey.tests[i], identity, options.filters)) {
       continue;
     }
-    if (identity.kind == Kind::placeholder || ids.insert(identity.id()).second)
+    if (identity.role == Role::placeholder || ids.insert(identity.id()).second)
       survey.wanted.push_back(i);
   }
   return survey;
 }
 
-// What CTest's selection leaves out, and what only a gate measures, is not gone.
-Selection selection_of(const Survey& survey, const Options& options) {
+// Matches the real id of a doctest case that is in a suite.
+std::string in_any_suite(const Identity& identity) {
+  return glob_escape(identity.target) + "::*/" + glob_escape(clean_line(identity.case_name));
+}
+
+// What CTest's selection leaves out is not gone, nor are the targets of gates and of the config.
+Selection selection_of(const Survey& survey, const Project& project, const Options& options) {
   std::set<std::string> present;  // targets and ids
   std::set<std::string> targets(options.other_targets.begin(), options.other_targets.end());
+  for (const Target& target : project.settings.targets) {
+    if (!target.command.empty()) targets.insert(target.name);
+  }
   std::set<std::string> globs;
   for (std::size_t i = 0; i < survey.tests.size(); ++i) {
     if (survey.selected[i])
@@ -123,9 +149,11 @@ Selection selection_of(const Survey& survey, const Options& options) {
     const Identity& identity = survey.identities[i];
     if (survey.selected[i] || survey.tests[i].is_fixture()) continue;
     targets.insert(identity.target);
-    if (present.contains(identity.target) && !present.contains(identity.id()))
+    if (present.contains(identity.target) && !present.contains(identity.id())) {
       globs.insert(glob_escape(identity.id()));
-    if (identity.kind == Kind::program && hides_its_ids(survey.tests[i])) globs.insert("*::*");
+      if (identity.framework == "doctest") globs.insert(in_any_suite(identity));
+    }
+    if (identity.role == Role::program && hides_its_ids(survey.tests[i])) globs.insert("*::*");
   }
   for (const std::string& target : targets) {
     if (!target.empty() && !present.contains(target))
@@ -145,12 +173,10 @@ void apply_variables(const Entry& test, const Options& options, Target& target) 
   for (const auto& [name, value] : variables.set) {
     if (!by_flag(name)) target.env[name] = value;
   }
-  std::vector<std::string> wrapper = {"env"};
   for (const std::string& name : variables.unset) {
-    if (!by_flag(name)) wrapper.insert(wrapper.end(), {"-u", name});
+    if (!by_flag(name)) target.env.erase(name);
+    std::erase(target.pass_env, name);
   }
-  if (wrapper.size() > 1)
-    target.command.insert(target.command.begin(), wrapper.begin(), wrapper.end());
 }
 
 // Refuses a test that CTest would not start.
@@ -167,7 +193,7 @@ Target target_for(const Project& project, const Options& options, const fs::path
   target.locks = test.locks;
   target.serial = test.serial;
 
-  if (identity.kind == Kind::one_case) {
+  if (identity.role == Role::one_case) {
     target.framework = identity.framework;
     target.cases.emplace({identity.case_name});
     // Discovery adds these to learn what the framework's report tells grindgate.
@@ -225,19 +251,24 @@ Workload workload_of(const Project& project, const Options& options, const fs::p
     if (!survey.tests[i].is_fixture()) depended_on.insert(survey.tests[i].name);
   }
 
-  Workload workload{.selection = selection_of(survey, options)};
+  Workload workload{.selection = selection_of(survey, project, options)};
   std::map<std::string, std::vector<Target>> groups;
   std::vector<std::string> unbuilt;
   for (const std::size_t i : survey.wanted) {
     const Entry& test = survey.tests[i];
     const Identity& identity = survey.identities[i];
+    const auto settle = [&](TestResult result) {
+      result.id = identity.id();
+      workload.settled.push_back(std::move(result));
+      if (identity.framework == "doctest")
+        workload.selection.excluded.push_back(in_any_suite(identity));
+    };
     if (hides_its_ids(test)) {
       unbuilt.push_back(test.name);
     } else if (test.disabled) {
-      workload.settled.push_back(
-          {.id = identity.id(), .outcome = Outcome::skipped, .cause = "disabled in CTest"});
+      settle({.outcome = Outcome::skipped, .cause = "it is disabled in CTest"});
     } else if (const TestResult* result = failed ? failed_need(test, *failed) : nullptr) {
-      workload.settled.emplace_back(*result).id = identity.id();
+      settle(*result);
     } else {
       try {
         Target target = target_for(project, options, build, test, identity);
@@ -254,7 +285,7 @@ Workload workload_of(const Project& project, const Options& options, const fs::p
         add_to_group(std::move(target), groups[identity.target]);
       } catch (const Error& error) {
         if (error.code() != ExitCode::not_measured) throw;
-        workload.settled.push_back({.id = identity.id(), .cause = clean_line(error.what())});
+        settle({.cause = clean_line(error.what())});
       }
     }
   }
@@ -269,7 +300,7 @@ Workload workload_of(const Project& project, const Options& options, const fs::p
   return workload;
 }
 
-// Returns the clean-ups and set-ups that failed, and adds their fixtures to `failed`.
+// Returns the tests that failed, and adds the fixtures that they set up to `failed`.
 std::vector<TestResult> run_natively(CtestBuild& build, const std::vector<Entry>& tests,
                                      const std::vector<std::size_t>& order, double timeout,
                                      FailedFixtures& failed) {
@@ -300,7 +331,8 @@ std::vector<TestResult> run_natively(CtestBuild& build, const std::vector<Entry>
 Workload workload_for(const Project& project, const Options& options) {
   if (!takes_tests_from_ctest(options)) return own_workload(project, options);
   const CtestBuild build(options.ctest.value_or(""), options.ctest_config);
-  return workload_of(project, options, build.folder(), survey_of(build, options), std::nullopt);
+  return workload_of(project, options, build.folder(), survey_of(build, project, options),
+                     std::nullopt);
 }
 
 Results with_workload(const Project& project, const Options& options,
@@ -308,7 +340,7 @@ Results with_workload(const Project& project, const Options& options,
   if (!takes_tests_from_ctest(options)) return measure(own_workload(project, options));
   const DeferredInterrupts interrupts;
   CtestBuild build(options.ctest.value_or(""), options.ctest_config);
-  const Survey survey = survey_of(build, options);
+  const Survey survey = survey_of(build, project, options);
   const ctest::Surroundings around = surroundings_of(survey);
   const double timeout = target_named(project, options, "").timeout;
   FailedFixtures failed;
@@ -321,7 +353,7 @@ Results with_workload(const Project& project, const Options& options,
       return survey.tests[i].command.empty();
     });
     results = measure(workload_of(project, options, build.folder(),
-                                  again ? survey_of(build, options) : survey, failed));
+                                  again ? survey_of(build, project, options) : survey, failed));
   } catch (const std::exception&) {
     run_natively(build, survey.tests, around.after, timeout, failed);
     throw;

@@ -14,28 +14,32 @@ namespace fs = std::filesystem;
 namespace {
 
 using Words = std::vector<std::string>;
-using ProgramTest = std::function<bool(const std::string&)>;
 
 bool has(const Words& words, std::string_view word) { return std::ranges::count(words, word) > 0; }
 
-std::optional<Identity> as_gate(const Entry& test) {
+std::optional<Identity> as_gate(const Entry& test, const Binaries& binaries) {
   const Words& words = test.command;
   const auto runs_grindgate = [](const std::string& program, const std::string& command) {
     return fs::path(program).filename() == "grindgate" &&
            (command == "run" || command == "compare");
   };
-  if (words.empty() ? !has(test.labels, "grindgate") || !test.name.starts_with("grindgate.")
-                    : std::ranges::adjacent_find(words, runs_grindgate) == words.end()) {
-    return std::nullopt;
+  const auto call = std::ranges::adjacent_find(words, runs_grindgate);
+  const bool unbuilt =
+      words.empty() && has(test.labels, "grindgate") && test.name.starts_with("grindgate.");
+  if (call == words.end() && !unbuilt) return std::nullopt;
+  Identity gate{.role = Role::gate};
+  if (const auto flag = std::find(call, words.end(), "--name"); words.end() - flag > 1) {
+    gate.target = flag[1];
+  } else if (words.end() - call > 2 && !call[2].starts_with('-')) {
+    gate.target = binaries.name_of(call[2]);
   }
-  const auto flag = std::ranges::find(words, "--name");
-  return Identity{.kind = Kind::gate, .target = words.end() - flag > 1 ? flag[1] : ""};
+  return gate;
 }
 
 std::optional<Identity> as_placeholder(const Entry& test) {
   const std::size_t mark = test.name.rfind("_NOT_BUILT");
   if (!test.discovered || !test.command.empty() || mark == std::string::npos) return std::nullopt;
-  return Identity{.kind = Kind::placeholder, .target = test.name.substr(0, mark)};
+  return Identity{.role = Role::placeholder, .target = test.name.substr(0, mark)};
 }
 
 // Without the backslash before each of the `special` characters.
@@ -52,7 +56,7 @@ std::string unescaped(std::string_view text, std::string_view special) {
 // target is left as the binary's path.
 Identity case_at(const Words& words, std::size_t at, std::string framework, std::string name,
                  const Words& dropped) {
-  Identity identity{.kind = Kind::one_case,
+  Identity identity{.role = Role::one_case,
                     .target = words[at - 1],
                     .framework = std::move(framework),
                     .case_name = std::move(name)};
@@ -64,7 +68,7 @@ Identity case_at(const Words& words, std::size_t at, std::string framework, std:
   return identity;
 }
 
-std::optional<Identity> as_case(const Entry& test, const ProgramTest& is_catch2) {
+std::optional<Identity> as_case(const Entry& test, const Binaries& binaries) {
   Words words = test.command;
   const bool also_disabled = std::erase(words, "--gtest_also_run_disabled_tests") > 0;
   for (std::size_t at = 1; at < words.size(); ++at) {
@@ -83,7 +87,7 @@ std::optional<Identity> as_case(const Entry& test, const ProgramTest& is_catch2)
       return case_at(words, at, "doctest", unescaped(word, ","), {"--reporters=", "--out="});
     // Nothing but the binary tells Catch2's bare name from any other program's argument.
     const std::string name = unescaped(word, ",[]\\;");
-    if (!name.empty() && contains(test.name, name) && is_catch2(words[at - 1]))
+    if (!name.empty() && contains(test.name, name) && binaries.is_catch2(words[at - 1]))
       return case_at(words, at, "catch2", name, {"--reporter ", "--out "});
   }
   return std::nullopt;
@@ -123,7 +127,14 @@ class Names {
 
 // A binary gets a second target only for cases that CTest runs in a second way.
 void name_cases(const std::vector<Entry>& tests, std::vector<Identity>& identities,
-                const Homes& homes, Names& names) {
+                const Binaries& binaries, Names& names) {
+  std::set<fs::path> paths;
+  for (const Identity& identity : identities) {
+    if (identity.role == Role::one_case) paths.insert(identity.target);
+  }
+  Homes homes;
+  for (const fs::path& binary : paths) homes[binaries.name_of(binary)].insert(binary.parent_path());
+
   const auto way = [&](std::size_t i) {
     return std::tie(identities[i].command, tests[i].working_directory, tests[i].environment,
                     tests[i].modifications, tests[i].disabled);
@@ -132,7 +143,7 @@ void name_cases(const std::vector<Entry>& tests, std::vector<Identity>& identiti
   std::map<std::pair<fs::path, std::string>, std::vector<std::size_t>> runs_of_case;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     Identity& identity = identities[i];
-    if (identity.kind != Kind::one_case) continue;
+    if (identity.role != Role::one_case) continue;
     const fs::path binary = identity.target;
     auto& runs = runs_of_case[{binary, identity.case_name}];
     const std::size_t nth =
@@ -141,33 +152,36 @@ void name_cases(const std::vector<Entry>& tests, std::vector<Identity>& identiti
     if (nth == runs.size()) runs.push_back(i);
     Words& known = targets[binary];
     if (nth == known.size())
-      known.push_back(names.take(binary.filename(), binary.parent_path(), homes));
+      known.push_back(names.take(binaries.name_of(binary), binary.parent_path(), homes));
     identity.target = known[nth];
   }
 }
 
 }  // namespace
 
+std::string Identity::id() const {
+  return case_name.empty() ? target : target + "::" + clean_line(case_name);
+}
+
 std::vector<Identity> identify(const std::vector<Entry>& tests, const fs::path& build,
-                               const ProgramTest& is_catch2) {
+                               const Binaries& binaries) {
   std::vector<Identity> identities;
-  Homes binaries;
+
   Homes programs;
   for (const Entry& test : tests) {
-    std::optional<Identity> found = as_gate(test);
+    std::optional<Identity> found = as_gate(test, binaries);
     if (!found) found = as_placeholder(test);
-    if (!found) found = as_case(test, is_catch2);
+    if (!found) found = as_case(test, binaries);
     const Identity& identity =
         identities.emplace_back(found.value_or(Identity{.command = test.command}));
-    const fs::path binary = identity.target;
-    if (identity.kind == Kind::one_case) binaries[binary.filename()].insert(binary.parent_path());
-    if (identity.kind == Kind::program) programs[test.name].insert(test.working_directory);
+
+    if (identity.role == Role::program) programs[test.name].insert(test.working_directory);
   }
   // Binaries choose first, since their ids must be those of "grindgate run BINARY".
   Names names(build);
   name_cases(tests, identities, binaries, names);
   for (std::size_t i = 0; i < tests.size(); ++i) {
-    if (identities[i].kind == Kind::program)
+    if (identities[i].role == Role::program)
       identities[i].target = names.take(tests[i].name, tests[i].working_directory, programs);
   }
   return identities;

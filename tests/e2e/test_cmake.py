@@ -26,9 +26,9 @@ def project_with(prefix: Path, tmp_path: Path) -> Maker:
     def make(lists: str, generator: str = "Ninja") -> Project:
         start = f'find_package(grindgate REQUIRED PATHS "{prefix}" NO_DEFAULT_PATH)\n'
         for name in "ab":
-            shutil.copy(build("witness.c"), tmp_path / name)
+            program = shutil.copy(build("witness.c"), tmp_path / name)
             start += (f"add_executable({name} IMPORTED)\n"
-                      f'set_property(TARGET {name} PROPERTY IMPORTED_LOCATION "{tmp_path}/{name}")\n')
+                      f'set_property(TARGET {name} PROPERTY IMPORTED_LOCATION "{program}")\n')
         return Project.written(start + lists, tmp_path, generator)
     return make
 
@@ -49,11 +49,11 @@ def test_arguments_reach_the_test_as_they_were_written(project_with: Maker) -> N
 
 
 def test_a_filter_names_cases_or_whole_ids(project_with: Maker) -> None:
-    project = project_with('grindgate_add_tests(a NAME n FILTER "Sum.*" "*::Big")')
+    project = project_with('grindgate_add_tests(a NAME n FILTER "Sum.*" "n::Big")')
     project.configure().expect(0)
     words = project.listed()["grindgate.n"]["command"]
     assert [words[i + 1] for i, word in enumerate(words) if word == "--filter"] == [
-        "n::Sum.*", "*::Big"]
+        "*::Sum.*", "n::Big"]
 
 
 def test_totals_reach_cdash(project_with: Maker) -> None:

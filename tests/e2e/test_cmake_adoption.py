@@ -33,7 +33,7 @@ def tool_options(via: str) -> list[str]:
     """For a fetched grindgate, those of the build under test, whose objects ccache then reuses."""
     if via != "fetch":
         return ["-DCMAKE_CXX_FLAGS_RELEASE=-O0"]
-    names = "CMAKE_BUILD_TYPE|CMAKE_CXX_COMPILER|CMAKE_CXX_FLAGS|GRINDGATE_WERROR|fmt_DIR|yaml-cpp_DIR"
+    names = "CMAKE_(?:BUILD_TYPE|CXX_COMPILER|CXX_FLAGS)|GRINDGATE_WERROR|fmt_DIR|yaml-cpp_DIR"
     cache = (BUILD / "CMakeCache.txt").read_text()
     return ["-D" + entry for entry in re.findall(f"^(?:{names}):.*", cache, re.MULTILINE)]
 

@@ -31,5 +31,8 @@ def test_cases_are_regrouped_by_binary(gate: Gate, tmp_path: Path) -> None:
         "Slow.HasItsVariable"]
     gate("run", project.build / "unit", "--filter", "*Works*").expect(0, "All 2 tests")
 
+    gate.configure([project.build / "unit"])
+    gate("list", "--ctest", project.build).expect(0, "t::Plain.Passes")
+
     (project.build / "doc").unlink()
     gate("run", "--ctest", project.build, "--ctest-tests", "three").expect(3, "program of three")

@@ -8,7 +8,9 @@ namespace {
 using testing::ElementsAre;
 
 std::vector<Identity> identified(const std::vector<Entry>& tests) {
-  return identify(tests, "/b", [](const std::string& program) { return program == "/b/catch"; });
+  return identify(tests, "/b",
+                  {[](const std::string& path) { return path == "/b/catch"; },
+                   [](const std::string& path) { return path.substr(path.rfind('/') + 1); }});
 }
 
 std::vector<std::string> ids_of(const std::vector<Entry>& tests) {
@@ -75,16 +77,16 @@ TEST(CtestIdentity, GivesACaseASecondIdOnlyIfItRunsInASecondWay) {
 
 TEST(CtestIdentity, KnowsGatesAndPlaceholders) {
   const auto identities = identified({
-      {.name = "perf", .command = {"/bin/env", "/p/grindgate", "run", "/b/t", "--name", "t"}},
+      {.name = "perf", .command = {"/bin/env", "/p/grindgate", "run", "/b/t", "--cdash"}},
       {.name = "grindgate.t", .labels = {"grindgate"}},
       {.name = "chosen", .command = {"/b/t"}, .labels = {"grindgate"}},
       found("unit_NOT_BUILT-b12d07c", {}),
   });
-  EXPECT_EQ(identities[0].kind, Kind::gate);
+  EXPECT_EQ(identities[0].role, Role::gate);
   EXPECT_EQ(identities[0].target, "t");
-  EXPECT_EQ(identities[1].kind, Kind::gate);
-  EXPECT_EQ(identities[2].kind, Kind::program);
-  EXPECT_EQ(identities[3].kind, Kind::placeholder);
+  EXPECT_EQ(identities[1].role, Role::gate);
+  EXPECT_EQ(identities[2].role, Role::program);
+  EXPECT_EQ(identities[3].role, Role::placeholder);
   EXPECT_EQ(identities[3].target, "unit");
 }
 

@@ -7,6 +7,7 @@
 #include "cli/base_tree.h"
 #include "cli/ctest.h"
 #include "cli/review.h"
+#include "measure/plan.h"
 #include "os/child.h"
 #include "report/log_safe.h"
 #include "report/words.h"
@@ -20,6 +21,7 @@ void check_against_usage(const Options& options) {
   if (!options.against) throw bad_input("--build-command needs --against, such as --against main");
   if (!options.build_command)
     throw bad_input("--against needs --build-command, the shell command that builds the tests");
+  if (options.shard) parse_shard(*options.shard);
   if (options.baseline)
     throw bad_input("--against measures its own baseline; leave out --baseline");
 }
@@ -48,77 +50,68 @@ void redirect_target(const BaseTree& tree, Target& target) {
   target.working_directory = tree.redirected(target.working_directory);
 }
 
-void redirect_paths(const BaseTree& tree, Settings& settings, Options& options) {
-  redirect_target(tree, settings.defaults);
-  for (Target& target : settings.targets) redirect_target(tree, target);
-  for (auto* words : {&options.operands, &options.arguments, &options.env}) {
-    for (std::string& word : *words) word = tree.redirected(word);
-  }
-  for (auto* path : {&options.ctest, &options.working_directory}) {
-    if (*path) *path = tree.redirected(path->value_or(""));
-  }
-}
-
-std::optional<std::string> program_on_path(const std::string& word) {
-  return find_program(word, current_environment()["PATH"]);
+std::optional<std::string> program_on_path(const std::string& word, const Environment& env = {}) {
+  return find_program(word, env.contains("PATH") ? env.at("PATH") : current_environment()["PATH"]);
 }
 
 // What lies outside the base's tree is the same on both sides: it would be compared with itself.
 void check_is_of_base(const BaseTree& tree, const fs::path& path) {
   if (tree.holds(path)) return;
   throw refusal(
-      "{} is outside the repository, so it would be compared with itself; build inside the "
-      "repository, and name the build by a relative path",
+      "{} is outside the repository, so it would be compared with itself; name the build "
+      "by a relative path",
       path.string());
 }
 
 // The system's own programs may start the test, as "sh" and "env" do.
-void check_programs(const BaseTree& tree, const std::vector<std::string>& command) {
-  for (const std::string& word : command) {
-    if (&word != &command.front() && !word.starts_with('/')) continue;
-    const auto program = program_on_path(word);
+void check_programs(const BaseTree& tree, const Target& target) {
+  for (const std::string& word : target.command) {
+    if (&word != &target.command.front() && !word.starts_with('/')) continue;
+    const auto program = program_on_path(word, target.env);
     if (program && !program->starts_with("/usr/bin/") && !program->starts_with("/bin/"))
       check_is_of_base(tree, *program);
   }
 }
 
-// Leaves out the programs that the change adds, and returns them. One that the base's own config
-// has is kept, so that it fails if the build did not make it.
-std::vector<std::string> leave_out_new_programs(const BaseTree& tree, const Settings& then,
-                                                Settings& settings, Options& options) {
+// Leaves out the programs that the change adds, with a notice. One that the base's own config has
+// is kept, so that it fails if the build did not make it.
+void find_programs(const BaseTree& tree, const Settings& then, Workload& workload,
+                   std::vector<std::string>& notices) {
   std::vector<std::string> added;
-  const auto old_target = [&](const std::string& name) {
-    const auto old = std::ranges::find(then.targets, name, &Target::name);
-    return old != then.targets.end() && !old->command.empty() ? &*old : nullptr;
-  };
-  bool any = false;
-  if (!options.operands.empty()) {
-    std::erase_if(options.operands, [&](const std::string& binary) {
-      const fs::path path = fs::exists(binary) ? binary : program_on_path(binary).value_or(binary);
-      check_is_of_base(tree, path);
-      any = any || fs::exists(path);
-      if (fs::exists(path) || old_target(options.name.value_or(path.filename()))) return false;
-      added.push_back(binary);
-      return true;
-    });
-  } else {
-    for (Target& target : settings.targets) {
-      if (target.command.empty()) continue;
-      const Target* old = old_target(target.name);
-      if (old != nullptr && !program_on_path(target.command[0])) {
-        target.command[0] = old->command[0];
-        target.working_directory = old->working_directory;
-        redirect_target(tree, target);
+  std::vector<Target> kept;
+  for (Target& target : workload.targets) {
+    if (!program_on_path(target.command[0], target.env)) {
+      const auto old = std::ranges::find(then.targets, target.name, &Target::name);
+      if (old == then.targets.end() || old->command.empty()) {
+        added.push_back(target.command[0]);
+        continue;
       }
-      check_programs(tree, target.command);
-      const bool exists = program_on_path(target.command[0]).has_value();
-      any = any || exists;
-      if (!exists && old == nullptr) added.push_back(std::exchange(target.command, {})[0]);
+      target.command[0] = tree.redirected(old->command[0]);
+      target.working_directory = tree.redirected(old->working_directory);
     }
+    check_programs(tree, target);
+    kept.push_back(std::move(target));
   }
-  if (any || added.empty()) return added;
-  throw refusal("the build command did not make {}; it must build what this run measures",
-                join(added, ", "));
+  workload.targets = std::move(kept);
+  if (workload.targets.empty()) {
+    throw refusal("the build command did not make {}; it must build what this run measures",
+                  join(added, ", "));
+  }
+  if (added.empty()) return;
+  notices.push_back(fmt::format(
+      "The merge base's build has no {}, so only ceilings are checked there. Unless this change "
+      "adds it, mend the build command.",
+      join(added, ", ")));
+}
+
+// Everything that a CTest test takes from the config and the command line.
+void redirect_for_ctest(const BaseTree& tree, Settings& settings, Options& options) {
+  redirect_target(tree, settings.defaults);
+  for (Target& target : settings.targets) redirect_target(tree, target);
+  for (std::string& entry : options.env) entry = tree.redirected(entry);
+  for (auto* path : {&options.ctest, &options.working_directory}) {
+    if (*path) *path = tree.redirected(path->value_or(""));
+  }
 }
 
 Settings settings_of_base(const Repository& repository, const std::string& commit,
@@ -132,9 +125,9 @@ Settings settings_of_base(const Repository& repository, const std::string& commi
 }
 
 // The base is measured with the change's settings, so that the two sides are comparable.
+// `workload` is the work tree's, or empty for CTest, where the base's build lists the tests.
 Results measure_base(const Repository& repository, const std::string& commit, Project project,
-                     Options options) {
-  const DeferredInterrupts interrupts;
+                     Options options, Workload workload) {
   const Settings then = settings_of_base(repository, commit, project);
   const TempFolder profiles(fs::absolute(fs::temp_directory_path()) / "grindgate-XXXXXX");
   options.out = project.out = profiles.path();
@@ -144,27 +137,33 @@ Results measure_base(const Repository& repository, const std::string& commit, Pr
   options.valgrind = program_on_path(valgrind).value_or(valgrind);
 
   const BaseTree tree(repository, commit);
-  redirect_paths(tree, project.settings, options);
+  redirect_for_ctest(tree, project.settings, options);
+  // Before the build too, which would overwrite the work tree's.
   if (options.ctest) check_is_of_base(tree, *options.ctest);
-  for (const std::string& binary : options.operands) check_is_of_base(tree, binary);
-  build_base(tree, repository, options.build_command.value_or(""));
-  if (options.ctest) check_is_of_base(tree, *options.ctest);
-  const auto added = options.ctest ? std::vector<std::string>{}
-                                   : leave_out_new_programs(tree, then, project.settings, options);
-
-  tell_of_base("Measuring the merge base");
-  OutputFolder out(options);
-  Results base = with_workload(project, options, [&](const Workload& workload) {
-    return measure_workload(project, options, workload, out, tree.root());
-  });
-  for (TestResult& test : base.tests) test.profiles = test.reproduce = "";
-  base.notices.clear();
-  if (!added.empty()) {
-    base.notices.push_back(fmt::format(
-        "The merge base's build has no {}, so only ceilings are checked there. Unless this change "
-        "adds it, mend the build command.",
-        join(added, ", ")));
+  for (Target& target : workload.targets) {
+    redirect_target(tree, target);
+    if (contains(target.command[0], "/")) check_programs(tree, target);
   }
+  build_base(tree, repository, options.build_command.value_or(""));
+  std::vector<std::string> notices = {
+      fmt::format("Compared with the merge base, {}.", commit.substr(0, 10))};
+  if (options.ctest) {
+    check_is_of_base(tree, *options.ctest);
+  } else {
+    find_programs(tree, then, workload, notices);
+  }
+
+  OutputFolder out(options);
+  const auto measure_there = [&](const Workload& tests) {
+    return measure_workload(project, options, tests, out, tree.root());
+  };
+  Results base =
+      options.ctest ? with_workload(project, options, measure_there) : measure_there(workload);
+  for (TestResult& test : base.tests) test.profiles = test.reproduce = "";
+  base.notices = std::move(notices);
+  // A filter may select new tests alone.
+  std::erase_if(base.problems,
+                [](const std::string& problem) { return problem.starts_with("no test matches"); });
   if (base.tests.empty() && base.problems.empty() && options.filters.empty() && !options.shard)
     base.problems.emplace_back("it has no tests; the build command must build them");
   return base;
@@ -175,22 +174,21 @@ Results measure_base(const Repository& repository, const std::string& commit, Pr
 void use_base_commit(Project& project, const Options& options, OutputFolder& out) {
   check_against_usage(options);
   const Repository repository(".");
+  const Workload workload = options.ctest ? Workload{} : own_workload(project, options);
   const std::string commit = repository.merge_base(options.against.value_or(""));
-  const std::string name = commit.substr(0, 10);
-  tell_of_base("Building the merge base, " + name);
+  tell_of_base("Building and measuring the merge base, " + commit.substr(0, 10));
   Results base;
   try {
-    base = measure_base(repository, commit, project, options);
-    base.notices.insert(base.notices.begin(),
-                        fmt::format("Compared with the merge base, {}.", name));
+    base = measure_base(repository, commit, project, options, workload);
   } catch (const Error& error) {
+    if (DeferredInterrupts::is_pending()) throw;
     // The ceilings can still be checked, and the reports then say what went wrong.
     base.problems.emplace_back(error.what());
   }
   out.write(base_name, results_to_json(base));
   project.baseline = std::move(base);
   project.baseline_is_base = true;
-  tell_of_base("Measuring the work tree");
+  tell_of_base("Back in the work tree");
 }
 
 }  // namespace grindgate

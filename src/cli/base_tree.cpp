@@ -60,7 +60,8 @@ BaseTree::~BaseTree() {
 }
 
 bool BaseTree::holds(const fs::path& path) const {
-  const fs::path way = fs::weakly_canonical(fs::absolute(path)).lexically_relative(root_);
+  const fs::path way =
+      fs::weakly_canonical(fs::absolute(path)).lexically_relative(root_.parent_path());
   return !way.empty() && *way.begin() != "..";
 }
 

@@ -17,6 +17,7 @@ class BaseTree {
   ~BaseTree();
 
   const std::filesystem::path& root() const { return root_; }
+  // Whether the path is in the checkout or, as a build in "../build" is, beside it.
   bool holds(const std::filesystem::path& path) const;
   // The text with each absolute path into the work tree pointing in here.
   std::string redirected(std::string text) const;

@@ -147,6 +147,12 @@ Results measure_base(const Repository& repository, const std::string& commit, Pr
   build_base(tree, repository, options.build_command.value_or(""));
   std::vector<std::string> notices = {
       fmt::format("Compared with the merge base, {}.", commit.substr(0, 10))};
+  if (tree.root().native().size() > repository.root().native().size()) {
+    notices.emplace_back(
+        "The merge base was built at a longer path than the work tree's, which moves the figures "
+        "of "
+        "tests that copy paths. Shorten TMPDIR, or move the work tree to a longer path.");
+  }
   if (options.ctest) {
     check_is_of_base(tree, *options.ctest);
   } else {

@@ -1,5 +1,7 @@
 #include "cli/base_tree.h"
 
+#include <algorithm>
+#include <cctype>
 #include <cstdlib>
 
 #include "base/text.h"
@@ -8,13 +10,21 @@ namespace grindgate {
 namespace fs = std::filesystem;
 namespace {
 
-// Paths end up in tests' strings. As long as the work tree's, they cost both sides the same.
+// Paths end up in tests' strings, so the checkout's is made as long as the work tree's.
 fs::path as_long_as(const fs::path& work_tree, const fs::path& parent) {
   std::string name = work_tree.filename();
-  const std::size_t wanted = work_tree.native().size();
-  const std::size_t taken = parent.native().size() + 1;
-  if (wanted > taken) name.resize(std::min<std::size_t>(wanted - taken, 255), '_');
+  // It is pasted into the build command, where it may stand without quotes.
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  const auto room = std::ssize(work_tree.native()) - std::ssize(parent.native()) - 1;
+  name.resize(std::clamp<std::ptrdiff_t>(room, 1, 255), '_');
   return parent / name;
+}
+
+fs::path parent_pattern(const fs::path& work_tree) {
+  const fs::path temp = fs::canonical(fs::temp_directory_path());
+  const fs::path named = temp / "grindgate-XXXXXX";
+  return named.native().size() + 2 <= work_tree.native().size() ? named : temp / "XXXXXX";
 }
 
 std::vector<std::string> names_of_work_tree(const fs::path& root, const Environment& env) {
@@ -43,8 +53,8 @@ bool is_path_start(std::string_view text, std::size_t at, std::size_t size) {
 BaseTree::BaseTree(const Repository& repository, const std::string& commit)
     : home_(fs::current_path()),
       environment_(current_environment()),
-      folder_(fs::temp_directory_path() / "grindgate-XXXXXX"),
-      root_(as_long_as(repository.root(), fs::canonical(folder_.path()))) {
+      folder_(parent_pattern(repository.root())),
+      root_(as_long_as(repository.root(), folder_.path())) {
   work_tree_names_ = names_of_work_tree(repository.root(), environment_);
   fs::create_directory(root_);
   repository.copy_commit(commit, root_);
@@ -60,8 +70,7 @@ BaseTree::~BaseTree() {
 }
 
 bool BaseTree::holds(const fs::path& path) const {
-  const fs::path way =
-      fs::weakly_canonical(fs::absolute(path)).lexically_relative(root_.parent_path());
+  const fs::path way = fs::weakly_canonical(fs::absolute(path)).lexically_relative(folder_.path());
   return !way.empty() && *way.begin() != "..";
 }
 

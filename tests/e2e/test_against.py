@@ -25,7 +25,7 @@ add_test(NAME work COMMAND work ${CMAKE_SOURCE_DIR}/data/rounds.txt)
 @pytest.fixture
 def repo(tmp_path: Path) -> Repo:
     (tmp_path / "temp").mkdir()
-    return Repo.start(tmp_path / "a-work-tree-whose-path-is-longer-than-the-base's")
+    return Repo.start(tmp_path / "the user's work tree")
 
 
 def against(repo: Repo, *words: Word, build: str = BUILD, ref: str = "main", folder: str = "",
@@ -71,11 +71,17 @@ def test_a_regression_is_found_against_the_merge_base_and_nothing_is_touched(rep
     assert not (run.out / "base.json").exists()
 
 
-def test_an_unchanged_tree_gives_the_same_figures(repo: Repo) -> None:
-    repo.commit({"grindgate.yml": "baseline: absent.json", ".gitattributes": "src export-ignore"})
+@pytest.mark.parametrize("name", ["a" * 13, "a" * 40, "short"])
+def test_an_unchanged_tree_gives_the_same_figures(repo: Repo, name: str) -> None:
+    repo.folder = repo.folder.rename(repo.folder.with_name(name))
+    program = "#include <string.h>\nint main(int argc, char** argv) { return !strdup(argv[1]); }"
+    repo.commit({"grindgate.yml": "baseline: absent.json", ".gitattributes": "src export-ignore",
+                 "src/work.c": program})
     run = against(repo.build(), repo.folder / "build/work", "--", repo.folder / "data/rounds.txt")
     [before] = json.loads((run.expect(0).out / "base.json").read_text())["tests"]
-    assert run.counters("work") == before["counters"] and "peak_heap" in before["counters"]
+    same_length = name != "short"
+    assert (run.counters("work") == before["counters"]) == same_length
+    assert ("longer path" not in " ".join(run.output.split())) == same_length
 
 
 def test_paths_into_the_work_tree_lead_into_the_base(repo: Repo, tmp_path: Path) -> None:

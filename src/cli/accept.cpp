@@ -1,6 +1,6 @@
 #include "results/accept.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/format.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 #include "judge/base.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "judge/test_verdict.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "judge/whole_run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

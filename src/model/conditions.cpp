@@ -1,6 +1,6 @@
 #include "model/conditions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace grindgate {
 

@@ -1,6 +1,6 @@
 #include "results/join.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "valgrind/arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "probe/protocol.h"

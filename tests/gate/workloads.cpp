@@ -1,7 +1,7 @@
 // Workloads large enough that a parser or the judge that stops scaling breaks grindgate.yml.
 // The inputs are made before main, where they are not measured.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <sstream>

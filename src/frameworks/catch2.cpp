@@ -79,16 +79,18 @@ CaseReport catch_confirm(const Case& wanted, std::string_view text) {
 }  // namespace
 
 const Framework& catch2_v3() {
-  static const Framework framework{"catch2",
-                                   "Catch2",
-                                   protocol::Scope::catch2,
-                                   {"_ZN5Catch7AutoReg*", "_ZNK5Catch*TestInvoker*6invokeEv"},
-                                   "which test or tests to use",
-                                   {"_ZNK5Catch*TestInvoker*6invokeEv"},
-                                   catch3_list_arguments,
-                                   catch3_list,
-                                   catch_run_arguments,
-                                   catch_confirm};
+  static const Framework framework{
+      "catch2",
+      "Catch2",
+      protocol::Scope::catch2,
+      {"_ZN5Catch7AutoReg*", "_ZN5Catch11XmlReporter16testCaseStarting*"},
+      "which test or tests to use",
+      {"_ZN5Catch11XmlReporter16testCaseStartingERKNS_12TestCaseInfoE",
+       "_ZN5Catch11XmlReporter13testCaseEndedERKNS_13TestCaseStatsE"},
+      catch3_list_arguments,
+      catch3_list,
+      catch_run_arguments,
+      catch_confirm};
   return framework;
 }
 

@@ -98,7 +98,7 @@ __attribute__((always_inline)) inline void* allocate(std::size_t bytes,
                                                      std::size_t alignment = 16) {
   void* memory = nullptr;
   alignment = std::bit_ceil(std::clamp<std::size_t>(alignment, 16, arena_bytes));
-  if (!state.open) {
+  if (!state.open || state.paused) {
     memory = side_allocate(bytes, alignment);
   } else if (bytes < (1UL << 40)) {  // massif aborts on some sizes that can only fail
     ++region_blocks;

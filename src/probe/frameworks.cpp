@@ -109,16 +109,27 @@ GRINDGATE_HOOK(
   return call(original, self, argument, extra);
 }
 
-// Catch2 enters a test once for each leaf section. An exception leaves the region open.
+// Catch2 and doctest call a test between two calls to the reporter that grindgate selects.
 
-GRINDGATE_HOOK(catch_invoke, ZuZZNK5CatchZaTestInvokerZa6invokeEv) {
-  if (state.scope == Scope::catch2) begin_test();
+GRINDGATE_HOOK(catch_start, ZuZZN5Catch11XmlReporter16testCaseStartingERKNSZu12TestCaseInfoE) {
   const long result = call(original, self, argument, extra);
-  if (state.scope == Scope::catch2) end_test();
+  if (state.scope == Scope::catch2) begin_test();
   return result;
 }
 
-// doctest calls a test directly, between two calls to the reporter that grindgate selects.
+GRINDGATE_HOOK(catch_end, ZuZZN5Catch11XmlReporter13testCaseEndedERKNSZu13TestCaseStatsE) {
+  if (state.scope == Scope::catch2) end_test();
+  return call(original, self, argument, extra);
+}
+
+// The report names each section's file, so its cost would depend on where the sources were.
+GRINDGATE_HOOK(catch_section, ZuZZN5Catch11XmlReporter1ZasectionZaERKNSZu1ZaSectionZaE) {
+  const bool pauses = state.scope == Scope::catch2;
+  if (pauses) toggle_pause();
+  const long result = call(original, self, argument, extra);
+  if (pauses) toggle_pause();
+  return result;
+}
 
 GRINDGATE_HOOK(doctest_start,
                ZuZZN7doctestZa11XmlReporter15testZucaseZustartERKNSZu12TestCaseDataE) {
@@ -157,6 +168,11 @@ GRINDGATE_HOOK(
   const long result = call(original, self, argument, extra);
   if (is_test) end_test();
   return result;
+}
+
+// It would read /proc inside the region, at a cost that depends on the digits of the process's id.
+GRINDGATE_HOOK(boost_debugger, ZuZZN5boost5debug14underZudebuggerEv) {
+  return state.scope == Scope::boost ? 0 : call(original, self, argument, extra);
 }
 
 }  // namespace grindgate::probe

@@ -57,7 +57,8 @@ struct State {
   unsigned long image = 0;
   long pid = 0;  // differs from getpid() in a process that the probe did not see start
 
-  bool open = false;          // inside the region
+  bool open = false;  // inside the region
+  bool paused = false;
   bool own_new = false;       // the program's own operator new ran inside it
   bool own_new_seen = false;  // and took memory from malloc
   std::atomic_flag allocator_lock;
@@ -80,6 +81,8 @@ void instrument();
 bool has_opened();
 void open_region();
 void close_region();
+// Leaves what this thread does out of the region, until the next call.
+void toggle_pause();
 // In a new child of a process whose region is open: count its own work alone.
 void reopen_in_child();
 

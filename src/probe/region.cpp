@@ -73,6 +73,14 @@ void close_region() {
   tell(Event::close);
 }
 
+void toggle_pause() {
+  if (under_callgrind()) {
+    CALLGRIND_TOGGLE_COLLECT;
+  } else {
+    state.paused = !state.paused;
+  }
+}
+
 void reopen_in_child() {
   tell(Event::open);
   if (under_callgrind()) {

@@ -5,7 +5,7 @@
 #include "profile/calls.h"
 
 #include <algorithm>
-#include <numeric>
+#include <set>
 #include <tuple>
 
 namespace grindgate {

@@ -7,10 +7,10 @@
 namespace grindgate {
 
 std::optional<Owner> CodeIndex::owner_at(const std::string& object, std::uint64_t address) {
-  if (address == 0 || origin_of_object(object) != Origin::project) return std::nullopt;
+  if (address == 0) return std::nullopt;
   const std::lock_guard lock(mutex_);
   const auto [entry, is_new] = owners_[object].try_emplace(address);
-  if (is_new) {
+  if (is_new && origin_of_object(object) == Origin::project) {
     if (const auto frames = lookup_(object, address); !frames.empty())
       entry->second = owner_among(object, frames);
   }
@@ -18,17 +18,26 @@ std::optional<Owner> CodeIndex::owner_at(const std::string& object, std::uint64_
 }
 
 Owner CodeIndex::owner_of(const std::string& object, const Frame& frame) {
+  const Origin origin = origin_of_object(object);
+  if (origin != Origin::project) return {.framework_first = origin == Origin::framework};
   const std::lock_guard lock(mutex_);
   return owner_among(object, {frame});
+}
+
+const std::string& CodeIndex::name_of(const std::string& function) {
+  const std::lock_guard lock(mutex_);
+  const auto [entry, is_new] = names_.try_emplace(function);
+  if (is_new) entry->second = plain_name(function);
+  return entry->second;
 }
 
 Owner CodeIndex::owner_among(const std::string& object, const std::vector<Frame>& frames) {
   Owner owner;
   for (const Frame& frame : frames) {
-    const std::string name = plain_name(frame.function);
+    const std::string& name = name_of(frame.function);
     const Origin origin = origin_of(object, name, frame.file);
     if (origin == Origin::project) {
-      owner.function = *functions_.insert(name).first;
+      owner.function = name;
       owner.file = shown_path(frame.file);
       owner.line = frame.line;
       break;

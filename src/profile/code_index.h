@@ -5,7 +5,6 @@
 #include <map>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -43,6 +42,8 @@ class CodeIndex {
   std::optional<Owner> owner_at(const std::string& object, std::uint64_t address);
   // From what a profile says.
   Owner owner_of(const std::string& object, const Frame& frame);
+  // As plain_name.
+  const std::string& name_of(const std::string& function);
   std::string_view shown_path(const std::string& file);
   const std::string& root() const { return root_; }
 
@@ -52,7 +53,7 @@ class CodeIndex {
   Lookup lookup_;
   std::string root_;
   std::recursive_mutex mutex_;
-  std::set<std::string> functions_;
+  std::unordered_map<std::string, std::string> names_;
   std::map<std::string, std::string> paths_;
   std::map<std::string, std::unordered_map<std::uint64_t, std::optional<Owner>>> owners_;
 };

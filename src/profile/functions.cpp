@@ -69,7 +69,7 @@ std::vector<FunctionDetail> function_details(const CallProfile& profile, const s
   std::map<std::pair<std::string, std::string>, Folded> folded;
   std::vector<Folded*> homes;
   for (const CalledFunction& function : profile.functions) {
-    FunctionDetail detail{namer.object_of(*function.object), plain_name(*function.name)};
+    FunctionDetail detail{namer.object_of(*function.object), index.name_of(*function.name)};
     const bool shown = origin_of_object(*function.object) != Origin::probe;
     homes.push_back(
         shown ? &folded.try_emplace({detail.object, detail.function}, Folded{detail}).first->second

@@ -1,6 +1,7 @@
 #include "profile/heap.h"
 
 #include <algorithm>
+#include <climits>
 
 #include "base/error.h"
 #include "probe/protocol.h"
@@ -47,11 +48,17 @@ std::vector<HeapCharger::Share> HeapCharger::shares_of(const std::vector<StackNo
                                                        bool stop_at_framework) const {
   if (tree.empty()) return {};
   std::vector<Share> shares;
+  int framework_depth = INT_MAX;  // of the innermost framework function on this stack
   std::uint64_t unowned = tree[0].amount;
   for (std::size_t at = 1; at < tree.size();) {
     const StackNode& node = tree[at];
     if (node.amount > 0 && !is_ballast(node)) {
       auto [object, owner] = owner_of(node);
+      if (node.depth <= framework_depth) framework_depth = INT_MAX;
+      if (owner.framework_first) framework_depth = std::min(framework_depth, node.depth);
+      // What a framework holds for itself is not the doing of the main that started it.
+      if (owner.function == "main" && node.depth >= framework_depth)
+        owner = {.framework_first = true};
       if (owner.function.empty() && !(stop_at_framework && owner.framework_first)) {
         ++at;
         continue;
@@ -93,9 +100,9 @@ std::vector<HeapRow> HeapCharger::peak_rows(const std::vector<StackNode>& tree) 
     HeapRow& row = rows.emplace_back(HeapRow{static_cast<int>(shown.size()), node.amount});
     row.function = is_owned            ? owner.function
                    : node.address == 0 ? "(smaller sites)"
-                                       : plain_name(node.function);
-    row.file = is_owned ? owner.file : index_.shown_path(node.file);
-    row.line = is_owned ? owner.line : node.line;
+                                       : index_.name_of(node.function);
+    row.file = owner.file;
+    row.line = owner.line;
     shown.push_back(node.depth);
   }
   if (rows.size() <= most_rows) return rows;

@@ -104,14 +104,15 @@ Origin origin_of(std::string_view object, std::string_view function, std::string
   if (function.ends_with("::TestBody")) return Origin::project;
   if (starts_with_any(function, {"testing::", "Catch::", "doctest::", "boost::unit_test::",
                                  "boost::test_tools::", "boost::execution_monitor::",
-                                 "boost::detail::signal_"})) {
+                                 "boost::detail::signal_", "boost::basic_wrap_stringstream"})) {
     return Origin::framework;
   }
   const bool is_system =
       starts_with_any(function, {"std::", "__gnu_cxx::", "__cxxabiv1::", "(below main)"}) ||
       starts_with_any(file,
                       {"/usr/include/", "/usr/local/include/", "/usr/lib/", "/usr/bin/../lib/"}) ||
-      contains_any(file, {"/include/c++/", "/sysdeps/", "/lib/gcc/"}) || function == "_start";
+      contains_any(file, {"/include/c++/", "/sysdeps/", "/lib/gcc/"}) || function == "_start" ||
+      (function.starts_with("boost::") && (file.empty() || file == "???"));
   return is_system ? Origin::library : Origin::project;
 }
 

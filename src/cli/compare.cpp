@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <future>
 
 #include "cli/against.h"
 #include "cli/commands.h"
@@ -9,8 +10,10 @@ namespace grindgate {
 
 ExitCode compare_command(const Options& options) {
   OutputFolder out(options, kept_by_compare(options));
+  // Parsing the results and the baseline is most of the time that this takes.
+  auto loading = std::async(std::launch::async, load_stored, options.operands, out.path());
   Project project = load_project(options);
-  StoredResults stored = load_stored(options.operands, project.out);
+  StoredResults stored = loading.get();
 
   const auto is_own = [&](const Part& part) { return is_in(project.out, part); };
   if (std::ranges::none_of(stored.parts, is_own)) {

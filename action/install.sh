@@ -7,15 +7,18 @@ source "${BASH_SOURCE%/*}/common.sh"
 [[ -z $PREFIX ]] || PATH=$PREFIX/bin:$PATH
 
 is_ready() {
-  grindgate --version && jq --version && curl --version &&
-    { [[ $INPUT_RESULTS ]] || valgrind --version; }
+  grindgate --version && { [[ $INPUT_RESULTS ]] || valgrind --version; }
 } > /dev/null 2>&1
+
+for tool in jq curl; do
+  command -v "$tool" > /dev/null || fail "The action needs $tool; install it in an earlier step."
+done
 
 if ! is_ready; then
   echo "::group::Install packages"
   bash "$GITHUB_ACTION_PATH/scripts/install-packages" build ||
-    fail "The packages could not be installed. Outside Debian and Ubuntu, put grindgate, valgrind, \
-jq and curl on PATH first."
+    fail "The packages could not be installed. Outside Debian and Ubuntu, put grindgate and \
+valgrind on PATH first."
   echo "::endgroup::"
 fi
 

@@ -292,8 +292,14 @@ class Collector {
 
 Figures collect(const Session& session, CodeIndex& index, const fs::path& folder, Detail& detail) {
   Collector collector(session, index, folder, detail);
-  return session.plan.tool == Tool::callgrind ? collector.under_callgrind()
-                                              : collector.under_massif();
+  try {
+    return session.plan.tool == Tool::callgrind ? collector.under_callgrind()
+                                                : collector.under_massif();
+  } catch (const Error& error) {
+    if (!contains(error.what(), "cut short")) throw;
+    throw refusal("{}. Valgrind leaves such a file when the disk is full; free some space in /tmp",
+                  error.what());
+  }
 }
 
 }  // namespace grindgate

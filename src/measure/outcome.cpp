@@ -101,6 +101,11 @@ CaseReport outcome_of(const Session& session, const Case& wanted, const Ending& 
     if (const std::string diagnosis = diagnose_log(log); !diagnosis.empty())
       return {Outcome::refused, diagnosis + backtraces(logs)};
   }
+  const CaseReport early{Outcome::failed,
+                         fmt::format("it left in mid-test ({}), so its figures would be too low; "
+                                     "return from the test instead of calling exit",
+                                     ending.describe())};
+  if (ending.signal != 0 && trace.called_exit) return early;
   if (ending.signal != 0)
     return {Outcome::crashed, "it crashed with " + ending.describe() + backtraces(logs)};
   if (trace.images.empty()) {
@@ -108,12 +113,9 @@ CaseReport outcome_of(const Session& session, const Case& wanted, const Ending& 
                                           ending.describe(), abridge(join(logs, ""), 2000))};
   }
   const bool left_early = trace.started > trace.finished;
-  const CaseReport early{Outcome::failed,
-                         fmt::format("it left in mid-test ({}), so its figures would be too low; "
-                                     "return from the test instead of calling exit",
-                                     ending.describe())};
   try {
     CaseReport report = ruled_report(session, wanted, ending);
+    if (report.outcome == Outcome::failed && trace.called_exit) return early;
     if (report.outcome != Outcome::measured || target.region.kind != RegionKind::test)
       return report;
     if (left_early) return early;

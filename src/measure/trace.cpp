@@ -32,7 +32,11 @@ const Image* Trace::find(pid_t pid, int number) const {
 void Trace::begin_test() {
   first = images.size();
   started = finished = forks_ = 0;
-  failed = skipped = heap_unseen = false;
+  failed = skipped = called_exit = heap_unseen = false;
+}
+
+void Trace::end_test() {
+  images.resize(first);
   tester_.reset();
 }
 
@@ -82,6 +86,7 @@ void Trace::record(const Message& message) {
       if (from_tester && started++ == 0) skipped = false;
       break;
     case Event::finished: finished += from_tester ? 1 : 0; break;
+    case Event::exit: called_exit |= from_tester && started > finished; break;
     case Event::failure: failed |= from_tester; break;
     case Event::skip: skipped |= from_tester && finished == 0; break;
     default: break;

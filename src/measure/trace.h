@@ -49,7 +49,7 @@ class Trace {
   // The images from here on are a test's, and the flags below start afresh.
   void begin_test();
   // Forgets the test's images.
-  void end_test() { images.resize(first); }
+  void end_test();
   const Image* find(pid_t pid, int number) const;
 
   std::vector<Image> images;
@@ -59,6 +59,7 @@ class Trace {
   int finished = 0;
   bool failed = false;
   bool skipped = false;
+  bool called_exit = false;  // inside the test
   bool heap_unseen = false;
 
  private:

@@ -185,6 +185,14 @@ GRINDGATE_EXPORT long GRINDGATE_WRAP_LIBC(execve)(const char* path, char* const*
   return result;
 }
 
+// Some frameworks crash when a test calls it, which would hide the cause.
+GRINDGATE_EXPORT void GRINDGATE_WRAP_LIBC(exit)(int code) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  if (state.open) tell(Event::exit);
+  CALL_FN_v_W(original, code);
+}
+
 GRINDGATE_EXPORT void GRINDGATE_WRAP_LIBC(Zuexit)(int code) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);

@@ -71,6 +71,14 @@ static long call(OrigFn original, const char* self, const char* argument, long e
   return result;
 }
 
+static long call_outside(Scope scope, OrigFn original, const char* self, const char* argument,
+                         long extra) {
+  if (state.scope == scope) toggle_pause();
+  const long result = call(original, self, argument, extra);
+  if (state.scope == scope) toggle_pause();
+  return result;
+}
+
 // GoogleTest. From OnTestStart to OnTestEnd covers the fixture, and leaves out the printing.
 
 GRINDGATE_HOOK(gtest_suite, ZuZZN7testing9TestSuite3RunEv) {
@@ -122,13 +130,13 @@ GRINDGATE_HOOK(catch_end, ZuZZN5Catch11XmlReporter13testCaseEndedERKNSZu13TestCa
   return call(original, self, argument, extra);
 }
 
-// The report names each section's file, so its cost would depend on where the sources were.
+// A report of a section names its file, so the cost would depend on where the sources were.
 GRINDGATE_HOOK(catch_section, ZuZZN5Catch11XmlReporter1ZasectionZaERKNSZu1ZaSectionZaE) {
-  const bool pauses = state.scope == Scope::catch2;
-  if (pauses) toggle_pause();
-  const long result = call(original, self, argument, extra);
-  if (pauses) toggle_pause();
-  return result;
+  return call_outside(Scope::catch2, original, self, argument, extra);
+}
+
+GRINDGATE_HOOK(doctest_subcase, ZuZZN7doctestZa11XmlReporter1ZasubcaseZuZa) {
+  return call_outside(Scope::doctest, original, self, argument, extra);
 }
 
 GRINDGATE_HOOK(doctest_start,

@@ -47,6 +47,7 @@ enum class Event : char {
   unseen = '!',    // the program's own operator new took memory that massif cannot see
   started = 's',   // the framework began a test's own code
   finished = 'e',  // and came to its end
+  exit = 'q',      // exit() was called
   failure = 'F',   // GoogleTest recorded a failure
   skip = 'S',
   ask = '?',   // "<Point><Hazard><name>": the probe waits for an Answer

@@ -1,0 +1,29 @@
+// Each test runs a loop of 2,000,000 instructions.
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "spin.h"
+
+TEST(Loop, InBody) { spin(2'000'000); }
+
+struct Built : testing::Test {
+  Built() { spin(2'000'000); }
+};
+TEST_F(Built, InConstructor) {}
+
+TEST(Loop, InThread) {
+  std::thread([] { spin(2'000'000); }).join();
+}
+
+TEST(Loop, OverFork) {
+  spin(500'000);
+  if (fork() == 0) {
+    spin(1'000'000);
+    _exit(0);
+  }
+  wait(nullptr);
+  spin(500'000);
+}

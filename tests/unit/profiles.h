@@ -1,0 +1,27 @@
+#pragma once
+
+#include <sstream>
+#include <string>
+
+#include "os/files.h"
+#include "valgrind/callgrind_file.h"
+#include "valgrind/massif_file.h"
+
+namespace grindgate {
+
+// A small file of either tool that has each corner of its format.
+inline std::string sample_profile(const std::string& tool) {
+  return read_file(GRINDGATE_SOURCE_DIR "/tests/fuzz/seeds/" + tool + "/sample");
+}
+
+inline Events read_text(CallProfile& profile, const std::string& text) {
+  std::istringstream in(text);
+  return profile.read(in, "file");
+}
+
+inline HeapHistory history_of(const std::string& text) {
+  std::istringstream in(text);
+  return read_heap_history(in, "file");
+}
+
+}  // namespace grindgate

@@ -22,6 +22,7 @@ function(_grindgate_append code)
   set(${code} "${text}" PARENT_SCOPE)
 endfunction()
 
+# Makes the path in `variable` absolute.
 function(_grindgate_absolute variable base)
   # A leading generator expression, such as $<TARGET_FILE_DIR:t>, stands for an absolute path.
   if(NOT "${${variable}}" MATCHES "^\\$<")
@@ -30,6 +31,7 @@ function(_grindgate_absolute variable base)
   endif()
 endfunction()
 
+# Runs at the end of a folder, since enable_testing() may follow the call.
 function(_grindgate_check_testing)
   if(NOT CMAKE_TESTING_ENABLED)
     message(WARNING "grindgate_add_tests was called in ${CMAKE_CURRENT_SOURCE_DIR} without "
@@ -37,7 +39,8 @@ function(_grindgate_check_testing)
   endif()
 endfunction()
 
-# `gates` holds a file for each gate, which tells GrindgateResults.cmake about it.
+# Adds what all gates share. `gates` holds a file for each gate, which tells
+# GrindgateResults.cmake about it.
 function(_grindgate_first_gate out gates)
   find_program(valgrind NAMES valgrind NO_CACHE)
   if(NOT valgrind)
@@ -70,9 +73,8 @@ endif()
   endif()
 endfunction()
 
-function(grindgate_add_tests target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;CONFIG;BASELINE;WORKING_DIRECTORY;TIMEOUT"
-    "FILTER;ARGS;ENVIRONMENT;LABELS")
+# Checks the target and the caller's parsed arguments.
+function(_grindgate_check_call target)
   list(REMOVE_ITEM arg_KEYWORDS_MISSING_VALUES FILTER ARGS ENVIRONMENT LABELS)
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     list(GET arg_UNPARSED_ARGUMENTS 0 word)
@@ -90,6 +92,16 @@ function(grindgate_add_tests target)
   get_target_property(type ${target} TYPE)
   if(NOT type STREQUAL "EXECUTABLE")
     message(FATAL_ERROR "grindgate_add_tests: \"${target}\" is not an executable")
+  endif()
+endfunction()
+
+# See the top of this file.
+function(grindgate_add_tests target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;CONFIG;BASELINE;WORKING_DIRECTORY;TIMEOUT"
+    "FILTER;ARGS;ENVIRONMENT;LABELS")
+  _grindgate_check_call("${target}")
+  if(NOT GRINDGATE_ENABLE)
+    return()
   endif()
   get_target_property(original ${target} ALIASED_TARGET)
   if(original)

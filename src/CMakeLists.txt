@@ -18,7 +18,8 @@ target_link_libraries(grindgate_core
 
 # A folder compiles as one unit, since parsing the libraries' headers is most of the build's time.
 set_target_properties(grindgate_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder base model settings ctest frameworks valgrind profile results judge report os measure)
+foreach(folder base model settings ctest frameworks valgrind profile results judge report os
+    measure)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(grindgate_core PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})

@@ -126,7 +126,8 @@ Results measure_workload(const Project& project, const Options& options, const W
   for (TestResult& test : results.tests)
     test.reproduce = reproduce_command(options, workload, test.id);
   std::ranges::sort(results.notices);
-  results.notices.erase(std::ranges::unique(results.notices).begin(), results.notices.end());
+  results.notices.erase(std::unique(results.notices.begin(), results.notices.end()),
+                        results.notices.end());
   results.seconds = watch.seconds();
   return results;
 }

@@ -11,6 +11,7 @@ set_directory_properties(PROPERTIES COMPILE_OPTIONS "" COMPILE_DEFINITIONS "" LI
 
 find_path(GRINDGATE_VALGRIND_INCLUDE_DIR valgrind/callgrind.h REQUIRED)
 
+# Adds lib/grindgate/grindgate-<name>.so, made of the other arguments.
 function(grindgate_probe name)
   add_library(grindgate_${name} MODULE ${ARGN})
   set_target_properties(grindgate_${name} PROPERTIES PREFIX "" OUTPUT_NAME grindgate-${name}

@@ -104,9 +104,9 @@ class CallProfile::Parser {
         throw lines_.damaged("a line has more costs than there are events");
       values[columns_[column]] = take_number(text);
     }
-    Events events;
-    std::copy_n(values.begin(), events.size(), events.begin());
-    return events;
+    Events costs;
+    std::copy_n(values.begin(), costs.size(), costs.begin());
+    return costs;
   }
 
   void read_costs(std::string_view text) {
@@ -115,17 +115,17 @@ class CallProfile::Parser {
     for (std::uint64_t* position : positions_) take_position(text, *position);
     const auto calls = std::exchange(calls_, std::nullopt);
     if (text.empty() && !calls) return;
-    const Events events = take_events(text);
-    const auto of = [&](Counter counter) { return events[static_cast<std::size_t>(counter)]; };
+    const Events costs = take_events(text);
+    const auto of = [&](Counter counter) { return costs[static_cast<std::size_t>(counter)]; };
     Tally& tally =
         function_->places[{address_, file_, static_cast<int>(line_), calls ? callee_ : nullptr}];
     tally.effort[0] += of(Counter::Ir);
     tally.effort[1] += of(Counter::D1mr) + of(Counter::D1mw);
     tally.effort[2] += of(Counter::ILmr) + of(Counter::DLmr) + of(Counter::DLmw);
     tally.calls += calls.value_or(0);
-    for (std::size_t i = 0; !calls && i < events.size(); ++i) {
-      function_->self[i] += events[i];
-      part_total_[i] += events[i];
+    for (std::size_t i = 0; !calls && i < costs.size(); ++i) {
+      function_->self[i] += costs[i];
+      part_total_[i] += costs[i];
     }
   }
 

@@ -45,7 +45,9 @@ def test_green_accept_red(
     monkeypatch.setenv("CCACHE_NOHASHDIR", "1")
     origin = (install if via == "package" else repository)(tmp_path / "the origin")
     project = Project.copied("gated", tmp_path, generator)
-    project.configure(f"-DVIA={via}", f"-DFROM={origin}", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",
+    nest = BUILD.parent.relative_to(ROOT) if ROOT in BUILD.parents else "."
+    project.configure(f"-DVIA={via}", f"-DFROM={origin}", f"-DNEST={nest}",
+                      "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",
                       "-DGRINDGATE_CMAKE_ARGS=" + ";".join(tool_options(via))).expect(0)
     project.make().expect(0)
 

@@ -56,9 +56,9 @@ std::string made_massif() {
   return text;
 }
 
-std::string made_config() {
+std::string made_config(std::size_t rules) {
   std::string text = "budgets:\n";
-  for (std::size_t i = 0; i < rule_count; ++i)
+  for (std::size_t i = 0; i < rules; ++i)
     text += fmt::format(
         "  - tests: \"unit::Suite.Case{:05}\"\n    ir: {{max: 40M}}\n    peak_heap: 2 MiB\n", i);
   return text;
@@ -84,8 +84,8 @@ Results made_results(std::uint64_t extra) {
 
 std::istringstream callgrind_file(made_callgrind());
 std::istringstream massif_file(made_massif());
-const std::string config_text = made_config();
-const Settings settings = parse_settings(config_text, "grindgate.yml");
+const std::string config_text = made_config(rule_count);
+const Settings settings = parse_settings(made_config(15), "grindgate.yml");
 const Results baseline = made_results(0);
 const Results current = made_results(500'000);
 const std::string baseline_text = baseline_to_json(baseline);

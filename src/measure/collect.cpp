@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/glob.h"
 #include "base/text.h"
+#include "os/elf.h"
 #include "profile/calls.h"
 #include "profile/heap.h"
 #include "valgrind/arguments.h"
@@ -15,8 +16,10 @@ namespace grindgate {
 namespace fs = std::filesystem;
 namespace {
 
-bool is_system_program(const std::string& path) {
-  return glob_match_any({"/bin/*", "/sbin/*", "/usr/bin/*", "/usr/sbin/*", "*/bin/cmake"}, path);
+// Valgrind gives a script's own path for its interpreter.
+bool is_script_or_system_program(const std::string& path) {
+  return glob_match_any({"/bin/*", "/sbin/*", "/usr/bin/*", "/usr/sbin/*", "*/bin/cmake"}, path) ||
+         (fs::exists(path) && !ElfFile::open(path));
 }
 
 // Callgrind collects in one thread, and in no program that it starts.
@@ -54,7 +57,7 @@ class Collector {
       const Image& image = trace_.images[i];
       const bool is_launcher = session.program.is_wrapper &&
                                target_.region.kind != RegionKind::test &&
-                               is_system_program(image.path);
+                               is_script_or_system_program(image.path);
       if (image.counted && !is_launcher) images_.push_back(&image);
     }
     if (images_.empty())
@@ -235,6 +238,8 @@ class Collector {
                                                       std::uint64_t live) {
     HeapSample floor =
         history_in(file_of(trace_.images[image.origin], protocol::heap_at_open)).largest.sample;
+    // A whole program's stack is empty at its start, but for the loader's frames and the probe's.
+    if (target_.region.kind != RegionKind::test) floor.stacks = 0;
     floor.useful += image.depth * protocol::ballast_bytes;
     floor.extra += image.depth * (target_.massif.pages_as_heap ? 0 : target_.massif.heap_admin);
     const std::uint64_t base = Snapshot{floor}.total();

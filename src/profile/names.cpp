@@ -102,6 +102,7 @@ Origin origin_of_object(std::string_view object) {
 Origin origin_of(std::string_view object, std::string_view function, std::string_view file) {
   if (const Origin origin = origin_of_object(object); origin != Origin::project) return origin;
   if (function.ends_with("::TestBody")) return Origin::project;
+  if (contains(file, "/boost/test/")) return Origin::framework;
   if (starts_with_any(function, {"testing::", "Catch::", "doctest::", "boost::unit_test::",
                                  "boost::test_tools::", "boost::execution_monitor::",
                                  "boost::detail::signal_", "boost::basic_wrap_stringstream"})) {

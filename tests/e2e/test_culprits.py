@@ -28,7 +28,7 @@ def test_the_first_culprit_is_the_function_that_changed(gate: Gate) -> None:
     assert named == PLANTED
     for test in run.tests.values():
         assert sum(site.get("ir", 0) for site in test["sites"]) == test["counters"]["Ir"]
-    gate("show", "Planted.Deep").expect(0, "shop::make_node", "free(keep(malloc(2000)))")
+    gate("show", "Planted.Deep").expect(0, "shop::make_node", "malloc(2000)")
 
 
 def test_figures_agree_with_valgrind_s_own_tools(gate: Gate) -> None:

@@ -62,7 +62,9 @@ APART void make_tree() {
   for (int i = 0; i < 500; ++i) make_branch();
 }
 
-APART void background_job() { spin(CHANGED ? 900'000 : 600'000); }
+APART void background_job() {
+  for (int i = 0; i < (CHANGED ? 300'000 : 200'000); ++i) asm volatile("");
+}
 
 template <typename Key>
 APART std::size_t distinct(const std::vector<Key>& keys) {

@@ -15,6 +15,7 @@ if os.environ.get("GRINDGATE_EVERY_WAY"):
     # For scripts/compat, since with Makefiles grindgate is compiled anew.
     WAYS += [("package", "Ninja"), ("fetch", MULTI), ("subdirectory", "Unix Makefiles")]
 CTEST_FAILED = 8
+NEST = BUILD.parent.relative_to(ROOT) if ROOT in BUILD.parents else Path()
 
 
 def repository(folder: Path) -> Path:
@@ -22,6 +23,8 @@ def repository(folder: Path) -> Path:
     for part in "cmake", "config", "docs", "src":
         shutil.copytree(ROOT / part, folder / part)
     shutil.copy(ROOT / "CMakeLists.txt", folder)
+    (folder / NEST).mkdir(parents=True, exist_ok=True)
+    (folder / NEST / ".keep").touch()
     check("git", "init", "-q", "-b", "main", cwd=folder)
     check("git", "add", ".", cwd=folder)
     check("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid",
@@ -45,8 +48,7 @@ def test_green_accept_red(
     monkeypatch.setenv("CCACHE_NOHASHDIR", "1")
     origin = (install if via == "package" else repository)(tmp_path / "the origin")
     project = Project.copied("gated", tmp_path, generator)
-    nest = BUILD.parent.relative_to(ROOT) if ROOT in BUILD.parents else "."
-    project.configure(f"-DVIA={via}", f"-DFROM={origin}", f"-DNEST={nest}",
+    project.configure(f"-DVIA={via}", f"-DFROM={origin}", f"-DNEST={NEST}",
                       "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",
                       "-DGRINDGATE_CMAKE_ARGS=" + ";".join(tool_options(via))).expect(0)
     project.make().expect(0)

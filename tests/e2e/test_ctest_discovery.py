@@ -19,7 +19,8 @@ def test_cases_are_regrouped_by_binary(gate: Gate, tmp_path: Path) -> None:
     project.make().expect(0)
     run = gate("run", "--ctest", project.build).expect(0)
     listed = gate("list", *(project.build / name for name in ["catch", "doc", "unit"])).expect(0)
-    assert [test["id"] for test in run.results["tests"]] == listed.output.splitlines()
+    assert [test["id"] for test in run.results["tests"]] == sorted(
+        [*listed.output.splitlines(), "unit::Plain.DISABLED_Fails"])
     assert len(run.results["tests"]) == 10
     skipped = [name for name, test in run.tests.items() if test["outcome"] != "measured"]
     assert skipped == ["Plain.DISABLED_Fails", "Plain.Skips"]

@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <utility>
 
 #include "probe/probe.h"
 
@@ -20,6 +21,11 @@ constexpr std::uintptr_t first_zone = 0x40'0000'0000;
 constexpr std::uintptr_t zone_bytes = 0x10'0000'0000;
 char* zone = nullptr;
 char* zone_break = nullptr;
+// As under plain Valgrind, the break grows this far and malloc then goes on with mmap. The layout
+// that results decides a large heap's last-level misses, which should match callgrind's own.
+constexpr std::intptr_t break_bytes = 8 << 20;
+char* zone_mapped = nullptr;
+bool break_was_refused = false;
 
 void* map_pages(std::uintptr_t address, std::size_t bytes, int protection) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -49,6 +55,7 @@ void settle_heap(Phase phase) {
   void* pages = map_pages(address, zone_bytes, PROT_READ | PROT_WRITE);
   if (pages == nullptr) return;
   zone = zone_break = static_cast<char*>(pages);
+  zone_mapped = zone + 2 * break_bytes;
 
   constexpr std::size_t large = 64 << 10;
   use_up(large);
@@ -113,11 +120,29 @@ GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, sbrk)(std::intptr_t c
     CALL_FN_W_W(old_break, original, change);
     return old_break;
   }
-  if (change > zone + zone_bytes - zone_break || change < zone - zone_break) return MAP_FAILED;
+  break_was_refused = change > zone + break_bytes - zone_break;
+  if (break_was_refused || change < zone - zone_break) return MAP_FAILED;
   zone_break += change;
   // calloc relies on memory from sbrk being zero.
   if (change < 0) madvise(zone_break, -change, MADV_DONTNEED);
   return old_break;
+}
+
+// The mapping that stands in for a refused break also gets a fixed address.
+GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, mmap)(void* address, std::size_t bytes,
+                                                                 long protection, long flags,
+                                                                 long fd, long offset) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  const bool stands_in = break_was_refused && address == nullptr &&
+                         static_cast<int>(flags) == (MAP_PRIVATE | MAP_ANONYMOUS) &&
+                         bytes % 4096 == 0 &&
+                         bytes < static_cast<std::size_t>(zone + zone_bytes - zone_mapped);
+  break_was_refused = false;
+  if (stands_in) return std::exchange(zone_mapped, zone_mapped + bytes);
+  void* pages = nullptr;
+  CALL_FN_W_6W(pages, original, address, bytes, protection, flags, fd, offset);
+  return pages;
 }
 
 }  // namespace grindgate::probe

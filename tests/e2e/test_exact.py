@@ -115,10 +115,10 @@ def test_the_heap_is_seen_under_jemalloc(gate: Gate) -> None:
 @pytest.mark.parametrize("order, rates", [("rows", (0.8, 0.8, 0.3)), ("columns", (14, 12.2, 4.3))])
 def test_the_published_miss_rates_come_out(
         gate: Gate, order: str, rates: tuple[float, ...]) -> None:
-    # A fifth of the published size, with the last level shrunk to match.
-    gate.configure([build("matrix.cpp", "-O0"), order, "2000"], tools=["callgrind"],
-                   callgrind={"LL": "64 KiB,16,64"})
+    # Two fifths of the published size, with the last level shrunk to match.
+    gate.configure([build("matrix.cpp", "-O0"), order, "4000"], tools=["callgrind"],
+                   callgrind={"LL": "2 MiB,16,64"})
     n = gate("run").expect(0).counters("t")
     data, data_misses = n["Dr"] + n["Dw"], n["DLmr"] + n["DLmw"]
     assert [100 * (n["D1mr"] + n["D1mw"]) / data, 100 * data_misses / data,
-            100 * (data_misses + n["ILmr"]) / (data + n["Ir"])] == pytest.approx(rates, rel=0.16)
+            100 * (data_misses + n["ILmr"]) / (data + n["Ir"])] == pytest.approx(rates, rel=0.1)

@@ -19,7 +19,7 @@ int main(int, char** words) {
     for (int j = 0; j < size; ++j) cells[j][i] = 1;
   }
 #ifdef MARKERS
-  int sum = 0;
+  long sum = 0;
   CALLGRIND_START_INSTRUMENTATION;
   CALLGRIND_TOGGLE_COLLECT;
   for (int i = 0; i < size; ++i) {
@@ -27,6 +27,6 @@ int main(int, char** words) {
   }
   CALLGRIND_TOGGLE_COLLECT;
   CALLGRIND_STOP_INSTRUMENTATION;
-  return sum == size * size ? 0 : 1;
+  return sum == static_cast<long>(size) * size ? 0 : 1;
 #endif
 }

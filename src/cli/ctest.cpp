@@ -263,9 +263,11 @@ Workload workload_of(const Project& project, const Options& options, const fs::p
       if (identity.framework == "doctest")
         workload.selection.excluded.push_back(in_any_suite(identity));
     };
-    if (hides_its_ids(test)) {
-      unbuilt.push_back(test.name);
-    } else if (test.disabled) {
+    // Any of these may stand for cases of the baseline, and a problem keeps those from seeming
+    // gone.
+    if (test.command.empty() && !test.disabled) unbuilt.push_back(test.name);
+    if (hides_its_ids(test)) continue;
+    if (test.disabled) {
       settle({.outcome = Outcome::skipped, .cause = "it is disabled in CTest"});
     } else if (const TestResult* result = failed ? failed_need(test, *failed) : nullptr) {
       settle(*result);

@@ -36,13 +36,14 @@ fs::path top_of_build(fs::path folder) {
 }
 
 // Without a configuration that it knows, CTest leaves tests out of its list and says nothing.
-void check_ctest_config(const fs::path& top, const std::string& config) {
+// Discovery scripts also need it spelt as the build spells it.
+std::string known_config(const fs::path& top, const std::string& config) {
   std::vector<std::string> known;
   for (const auto& entry : fs::directory_iterator(top)) {
     const std::string stem = entry.path().stem();
     if (std::string_view name = stem;
         entry.path().extension() == ".ninja" && consume(name, "build-")) {
-      if (strcasecmp(known.emplace_back(name).c_str(), config.c_str()) == 0) return;
+      if (strcasecmp(known.emplace_back(name).c_str(), config.c_str()) == 0) return known.back();
     }
   }
   std::ranges::sort(known);
@@ -61,12 +62,15 @@ CtestBuild::CtestBuild(const std::string& folder, const std::optional<std::strin
   }
   const fs::path top = top_of_build(folder_);
   const std::string cache = top.empty() ? "" : read_file(top / "CMakeCache.txt");
-  if (ctest::cache_entry(cache, "CMAKE_GENERATOR") == "Ninja Multi-Config")
-    check_ctest_config(top, config.value_or(""));
+
   // An older CTest on PATH may not read what the build's own CMake wrote.
   if (const auto own = ctest::cache_entry(cache, "CMAKE_CTEST_COMMAND"); fs::exists(own))
     ctest_ = {own};
-  if (config) ctest_.insert(ctest_.end(), {"-C", *config});
+  if (ctest::cache_entry(cache, "CMAKE_GENERATOR") == "Ninja Multi-Config") {
+    ctest_.insert(ctest_.end(), {"-C", known_config(top, config.value_or(""))});
+  } else if (config) {
+    ctest_.insert(ctest_.end(), {"-C", *config});
+  }
   write_atomically(scratch_.path() / "CTestCustom.cmake",
                    fmt::format("include({} OPTIONAL)\nset(CTEST_CUSTOM_PRE_TEST \"\")\n"
                                "set(CTEST_CUSTOM_POST_TEST \"\")\n",

@@ -161,7 +161,13 @@ def test_locked_and_serial_tests_never_overlap(gate: Gate, first: str, second: s
 
 
 def test_a_build_with_several_configurations_needs_one_named(gate: Gate) -> None:
-    project = configured(gate, "witness(a)", MULTI)
+    project = configured(gate, """
+        witness(a)
+        file(WRITE "${CMAKE_BINARY_DIR}/only-Debug.cmake" "")
+        file(WRITE "${CMAKE_BINARY_DIR}/by-name.cmake"
+          [[include("${CMAKE_CURRENT_LIST_DIR}/only-${CTEST_CONFIGURATION_TYPE}.cmake")]])
+        set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${CMAKE_BINARY_DIR}/by-name.cmake")
+        """, MULTI)
     for flags in (), ("--ctest-config", "Fast"):
         gate("run", "--ctest", project.build, *flags).expect(2, "Debug, RelWithDebInfo, Release")
     gate("list", "--ctest", project.build, "--ctest-config", "debug").expect(0, "a")

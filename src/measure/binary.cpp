@@ -94,6 +94,22 @@ void Binary::check_runtime(const Target& target) const {
   if (unseen.empty())
     unseen = find({"mallocx", "je_malloc*", "mi_*alloc*", "mi_new*", "tc_*alloc*", "tc_new*"},
                   Where::in_own_files);
+  // The probe's operator new would run in place of a library's. One that is part of a C++ runtime
+  // or of a whole allocator is meant to be replaced.
+  for (const File& file : std::span(files_).subspan(1)) {
+    const auto defines = [&](std::string_view name) {
+      return std::ranges::any_of(file.symbols, [&](const Symbol& symbol) {
+        return symbol.defined && symbol.name == name;
+      });
+    };
+    if (file.is_own && (defines("_Znwm") || defines("_Znam")) &&
+        !defines("_ZSt15get_new_handlerv") && !defines("malloc")) {
+      throw refusal(
+          "its library {} replaces operator new, which would not run under massif; link that "
+          "operator into the program itself, or set \"tools: [callgrind]\"",
+          file.elf->path());
+    }
+  }
   if (!unseen.empty()) {
     throw refusal(
         "it has an allocator of its own ({}), which massif cannot see; build the tests with the "
@@ -148,8 +164,12 @@ std::string Binary::compiler() const {
 std::string Binary::toggle_for(const std::string& function) const {
   if (is_wrapper())
     throw refusal("a function region needs the program itself as the command, not a script");
+  const std::string plain =
+      function.ends_with(')') || function.ends_with(" const") || contains(function, "<")
+          ? ""
+          : plain_name(function);
   const auto is_named = [&](const std::string& name) {
-    return name == function || plain_name(name) == function;
+    return name == function || (plain_name(name) == plain && !is_lambda(name));
   };
   std::map<std::uint64_t, std::string> copies;
   for (const File& file : files_) {
@@ -157,8 +177,7 @@ std::string Binary::toggle_for(const std::string& function) const {
     for (const Symbol& symbol : file.symbols) {
       if (!symbol.defined || contains(symbol.name, ".cold")) continue;
       const std::string name = demangle(symbol.name);
-      const bool is_lambda = contains(name, "::{lambda") || contains(name, "::$_");
-      if ((is_named(name) && !is_lambda) || name.starts_with(function + " [clone"))
+      if (is_named(name) || name.starts_with(function + " [clone"))
         copies.emplace(symbol.address, name);
     }
     if (DebugInfo(ElfFile::open(file.elf->path())).inlines(is_named)) {

@@ -22,19 +22,35 @@ bool is_script_or_system_program(const std::string& path) {
          (fs::exists(path) && !ElfFile::open(path));
 }
 
-// Callgrind collects in one thread, and in no program that it starts.
-void check_is_self_contained(const CallProfile& profile) {
-  static const std::vector<std::string> reaching_out = {
-      "pthread_create", "pthread_*join*",  "pthread_cond_*wait", "pthread_barrier_wait",
-      "sem_*wait",      "*_M_futex_wait*", "std::thread::join",  "execl*",
-      "execv*",         "posix_spawn",     "posix_spawnp",       "system",
-      "popen"};
+// A program that a marked region starts begins with counting off. A toggle also covers one thread
+// alone, and none of its signal handlers.
+void check_is_self_contained(const CallProfile& profile, bool toggles) {
+  static const std::vector<std::string> programs = {"execl*",       "execv*", "posix_spawn",
+                                                    "posix_spawnp", "system", "popen"};
+  static const std::vector<std::string> threads = {"pthread_create",
+                                                   "pthread_*join*",
+                                                   "pthread_cond_*wait",
+                                                   "pthread_barrier_wait",
+                                                   "sem_*wait",
+                                                   "syscall",
+                                                   "*_M_futex_wait*",
+                                                   "std::thread::join",
+                                                   "GOMP_parallel*",
+                                                   "__kmpc_fork_call",
+                                                   "tbb::*",
+                                                   "raise"};
   for (const CalledFunction& function : profile.functions) {
     if (origin_of_object(*function.object) != Origin::library || function.places.empty()) continue;
     const std::string name = plain_name(*function.name);
-    if (!glob_match_any(reaching_out, name)) continue;
+    if (glob_match_any(programs, name))
+      throw refusal(
+          "the region calls {}, and the program that this starts would not be counted; set "
+          "\"region: process\"",
+          name);
+    if (!toggles || !glob_match_any(threads, name)) continue;
     throw refusal(
-        "the region calls {}, so another thread or program works for it and would not be counted; "
+        "the region calls {}, so another thread or a signal handler works for it and would not be "
+        "counted; "
         "mark it with CALLGRIND_START_INSTRUMENTATION and CALLGRIND_STOP_INSTRUMENTATION alone, or "
         "set \"region: process\"",
         name);
@@ -85,10 +101,8 @@ class Collector {
       if (profile.headers[cache] != settings.at(cache))
         throw refusal("callgrind did not simulate the {} cache that was asked for", cache);
     }
-    const bool toggles =
-        target_.region.kind == RegionKind::function ||
-        (target_.region.kind == RegionKind::markers && session_.plan.convention != 1);
-    if (toggles) check_is_self_contained(profile);
+    if (target_.region.is_marked())
+      check_is_self_contained(profile, session_.plan.convention != starts_and_stops_alone);
     figures_.counters = counters_of(profile);
     auto [sites, lines] = charge_calls(profile, program(), index_);
     figures_.sites = std::move(sites);
@@ -101,8 +115,8 @@ class Collector {
   Figures under_massif() {
     if (trace_.heap_unseen) {
       throw refusal(
-          "its own operator new takes memory that massif cannot see; set \"massif: "
-          "{{pages_as_heap: true}}\" or \"tools: [callgrind]\"");
+          "its own operator new takes memory that massif cannot see; set \"tools: [callgrind]\" "
+          "or, if it maps that memory as it goes, \"massif: {{pages_as_heap: true}}\"");
     }
     SiteTotals allocations(program());
     std::vector<Site> at_peak;
@@ -127,11 +141,17 @@ class Collector {
       detail_.peak_tree = charger.peak_rows(tree);
       chart(history, floor);
     }
+    if (!target_.massif.ignore_fn.empty()) {
+      // Massif does not record the free of an ignored block.
+      figures_.counters.erase(Counter::leaked_bytes);
+    }
     SiteTotals all(program());
     all.add(at_peak);
     all.add(allocations.sorted());
     figures_.sites = all.sorted();
-    if (target_.region.kind == RegionKind::markers || target_.region.kind == RegionKind::function)
+    if (!figures_.counters.contains(Counter::leaked_bytes))
+      std::ranges::for_each(figures_.sites, [](Site& site) { site.costs[Cost::leaked_bytes] = 0; });
+    if (target_.region.is_marked())
       figures_.notes.emplace_back(
           "The region covers instructions and cache misses; the heap figures are the whole "
           "process's.");

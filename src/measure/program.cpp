@@ -115,7 +115,7 @@ void settle_region(Program& program, const Binary& binary) {
   if (region.kind == RegionKind::automatic)
     region.kind = program.framework != nullptr ? RegionKind::test : RegionKind::process;
   const bool has_callgrind = program.target.tools.contains(Tool::callgrind);
-  if (region.kind == RegionKind::markers || region.kind == RegionKind::function) {
+  if (region.is_marked()) {
     if (region.kind == RegionKind::function && has_callgrind)
       program.toggle = binary.toggle_for(region.function);
     return;

@@ -66,13 +66,13 @@ Command Sandbox::command(const Target& target, const std::vector<std::string>& a
 
 void Sandbox::remember_temporary_files() {
   std::error_code ignored;
-  temporary_files_ = {fs::directory_iterator(path() / "tmp", ignored), {}};
+  temporary_files_ = {fs::recursive_directory_iterator(path() / "tmp", ignored), {}};
 }
 
 void Sandbox::remove_new_temporary_files() const {
   std::error_code ignored;
   for (const fs::path& file :
-       std::set<fs::path>{fs::directory_iterator(path() / "tmp", ignored), {}}) {
+       std::set<fs::path>{fs::recursive_directory_iterator(path() / "tmp", ignored), {}}) {
     if (!temporary_files_.contains(file)) fs::remove_all(file, ignored);
   }
   fs::create_directory(path() / "tmp", ignored);

@@ -31,9 +31,7 @@ Meter meter_for(const Target& target, Tool tool) {
     return target.massif.pages_as_heap ? Meter::pages
            : target.massif.stacks      ? Meter::stacks
                                        : Meter::heap;
-  return target.region.kind == RegionKind::markers || target.region.kind == RegionKind::function
-             ? Meter::marked
-             : Meter::calls;
+  return target.region.is_marked() ? Meter::marked : Meter::calls;
 }
 
 Arguments switching_arguments(const Program& program, int convention) {
@@ -92,10 +90,12 @@ Command Session::command_for(const Installation& installation, const Case& wante
 
   Scope scope = target.region.kind == RegionKind::test ? program.framework->scope : Scope::whole;
   if (plan.by_answers) scope = Scope::gtest_asking;
+  const CallgrindOptions& caches = target.callgrind;
   Environment& env = command.env;
   env[protocol::mode_variable] =
-      fmt::format("{}{}{:d}{:016x}{}", static_cast<char>(meter), static_cast<char>(scope), asks,
-                  target.callgrind.ll.size, sandbox.path().string());
+      fmt::format("{}{}{:d}{:010x}{:06x}{}", static_cast<char>(meter), static_cast<char>(scope),
+                  asks, std::max(caches.ll.size, caches.d1.size),
+                  std::min(caches.ll.line, caches.d1.line), sandbox.path().string());
   env[protocol::image_variable] = "000";
   const bool has_allocator = meter == Meter::heap || meter == Meter::stacks;
   const std::string probe =

@@ -15,6 +15,7 @@ namespace grindgate {
 
 // The ways in which a program's markers may be meant, tried in turn until one counts something.
 inline constexpr int marker_conventions = 3;
+inline constexpr int starts_and_stops_alone = 1;
 
 struct SessionPlan {
   Tool tool = Tool::callgrind;

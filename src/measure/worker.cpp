@@ -20,7 +20,9 @@ bool any_job(const Job&) { return true; }
 
 std::string hazard_text(Hazard hazard, std::string_view when) {
   return fmt::format("{} {}, which a fork would lose",
-                     hazard == Hazard::thread ? "a thread is running" : "a child process exists",
+                     hazard == Hazard::thread  ? "a thread is running"
+                     : hazard == Hazard::timer ? "a timer is running"
+                                               : "a child process exists",
                      when);
 }
 
@@ -177,9 +179,10 @@ class Worker {
           ++job.convention;
           return queue_.put_back(assignment_, {&job}, assignment_.level, "");
         }
-        job.report = {Outcome::refused,
-                      "the region is never entered; check that the test reaches it, and that the "
-                      "build has no -DNVALGRIND"};
+        job.report = {
+            Outcome::refused,
+            "the region is never entered; check that the test reaches it, that any markers are "
+            "START and STOP or TOGGLE, and that the build has no -DNVALGRIND"};
       } else if (assignment_.level == Level::at_test) {
         return unconfirmed_.push_back(&job);
       }

@@ -18,6 +18,9 @@ inline constexpr std::array<std::string_view, 5> region_names = {"auto", "test",
 struct Region {
   RegionKind kind = RegionKind::automatic;
   std::string function;
+
+  // Whether the program's own code, and not the probe, switches callgrind on.
+  bool is_marked() const { return kind == RegionKind::markers || kind == RegionKind::function; }
 };
 
 enum class Isolation { automatic, process };

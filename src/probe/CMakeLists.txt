@@ -34,4 +34,5 @@ add_library(grindgate_probe_parts OBJECT children.cpp frameworks.cpp region.cpp 
 set_target_properties(grindgate_probe_parts PROPERTIES LINK_LIBRARIES ""
   INTERPROCEDURAL_OPTIMIZATION OFF CXX_VISIBILITY_PRESET hidden)
 grindgate_probe(probe $<TARGET_OBJECTS:grindgate_probe_parts>)
+set_source_files_properties(allocator.cpp PROPERTIES COMPILE_OPTIONS -fexceptions)
 grindgate_probe(heap $<TARGET_OBJECTS:grindgate_probe_parts> allocator.cpp)

@@ -202,18 +202,27 @@ using grindgate::probe::allocate_or_throw;
 using Alignment = std::align_val_t;
 using Nothrow = const std::nothrow_t&;
 
-// A probe without libstdc++ cannot catch, so the nothrow forms turn down what could only throw.
-static bool can_be_had(std::size_t bytes) { return bytes < (1UL << 36); }
+// Weak, like the two functions at the top.
+asm(".weak __gxx_personality_v0, __cxa_begin_catch, __cxa_end_catch, _Unwind_Resume, "
+    "_ZSt9terminatev");
+
+__attribute__((always_inline)) static inline void* or_null(auto allocate) noexcept {
+  try {
+    return allocate();
+  } catch (...) {
+    return nullptr;
+  }
+}
 
 // clang-format off
 void* operator new(std::size_t n) { return allocate_or_throw(n); }
 void* operator new(std::size_t n, Alignment a) { return allocate_or_throw(n, std::size_t(a)); }
 void* operator new[](std::size_t n) { return operator new(n); }
 void* operator new[](std::size_t n, Alignment a) { return operator new(n, a); }
-void* operator new(std::size_t n, Nothrow) noexcept { return can_be_had(n) ? operator new(n) : nullptr; }
-void* operator new[](std::size_t n, Nothrow) noexcept { return can_be_had(n) ? operator new[](n) : nullptr; }
-void* operator new(std::size_t n, Alignment a, Nothrow) noexcept { return can_be_had(n) ? operator new(n, a) : nullptr; }
-void* operator new[](std::size_t n, Alignment a, Nothrow) noexcept { return can_be_had(n) ? operator new[](n, a) : nullptr; }
+void* operator new(std::size_t n, Nothrow) noexcept { return or_null([=] { return operator new(n); }); }
+void* operator new[](std::size_t n, Nothrow) noexcept { return or_null([=] { return operator new[](n); }); }
+void* operator new(std::size_t n, Alignment a, Nothrow) noexcept { return or_null([=] { return operator new(n, a); }); }
+void* operator new[](std::size_t n, Alignment a, Nothrow) noexcept { return or_null([=] { return operator new[](n, a); }); }
 void operator delete(void* p) noexcept { free(p); }
 void operator delete(void* p, Alignment) noexcept { free(p); }
 void operator delete(void* p, std::size_t) noexcept { operator delete(p); }

@@ -8,6 +8,7 @@
 #include <valgrind/valgrind.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdarg>
 
 #include "probe/probe.h"
@@ -116,8 +117,14 @@ GRINDGATE_EXPORT int GRINDGATE_WRAP_LIBC(ZuFork)() {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
   int child = 0;
+  // A child that is sent a signal at once must still get to announce itself.
+  const unsigned long all = ~0UL;
+  unsigned long before = 0;
+  raw_syscall(SYS_rt_sigprocmask, SIG_BLOCK, reinterpret_cast<long>(&all),
+              reinterpret_cast<long>(&before), sizeof all);
   CALL_FN_W_v(child, original);
   if (child == 0 && state.active) begin_child();
+  raw_syscall(SYS_rt_sigprocmask, SIG_SETMASK, reinterpret_cast<long>(&before), 0, sizeof all);
   return child;
 }
 
@@ -185,11 +192,15 @@ GRINDGATE_EXPORT long GRINDGATE_WRAP_LIBC(execve)(const char* path, char* const*
   return result;
 }
 
-// Some frameworks crash when a test calls it, which would hide the cause.
+// Some frameworks crash when a test calls it, which would hide the cause. In a test's child, it
+// destroys the framework's record of every other test, which is no cost of this one.
 GRINDGATE_EXPORT void GRINDGATE_WRAP_LIBC(exit)(int code) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
-  if (state.open) tell(Event::exit);
+  if (state.open && state.scope != Scope::whole && is_followed()) {
+    tell(Event::exit);
+    close_region();
+  }
   CALL_FN_v_W(original, code);
 }
 

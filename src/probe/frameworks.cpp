@@ -15,8 +15,14 @@ void begin_test() {
   open_region();
 }
 
+// A test may be unable to tell at the time, having used up its descriptors or dropped its rights.
+bool has_failed = false;
+bool has_skipped = false;
+
 void end_test() {
   close_region();
+  if (has_failed) tell(Event::failure);
+  if (has_skipped) tell(Event::skip);
   tell(Event::finished);
 }
 
@@ -33,17 +39,8 @@ const char* string_at(const char* object, std::size_t offset) {
   return *reinterpret_cast<const char* const*>(object + offset);
 }
 
-// Runs before any suite's set-up, with or without forks, so that both see the same heap.
-void prepare_gtest() {
-  static bool prepared = false;
-  if (prepared) return;
-  prepared = true;
-  instrument();
-  settle(Phase::set_up);
-}
-
 void run_in_turn(OrigFn original, const char* self, Point point, const char* name) {
-  prepare_gtest();
+  prepare_to_serve();
   const Turn turn = take_turn(point, name);
   if (turn == Turn::pass_over) return;
   armed = point == Point::test;
@@ -112,8 +109,10 @@ GRINDGATE_HOOK(
     ZuZZN7testing8internal17TestEventRepeater16OnTestPartResultERKNSZu14TestPartResultE) {
   // A TestPartResult starts with its type: success, two kinds of failure, or skip.
   const int type = *reinterpret_cast<const int*>(argument);
-  if (state.scope == Scope::gtest_asking && type != 0)
+  if (state.scope == Scope::gtest_asking && type != 0) {
     tell(type == 3 ? Event::skip : Event::failure);
+    (type == 3 ? has_skipped : has_failed) |= armed;
+  }
   return call(original, self, argument, extra);
 }
 

@@ -54,6 +54,7 @@ struct State {
   Scope scope = Scope::nothing;
   bool asks = false;
   unsigned long sweep_bytes = 0;
+  unsigned long sweep_step = 0;
   unsigned long image = 0;
   long pid = 0;  // differs from getpid() in a process that the probe did not see start
 
@@ -92,6 +93,9 @@ void settle(Phase phase);
 char** copy_to_fresh_pages(char* const* strings);
 
 // server.cpp
+// Runs before any set-up, with or without forks, so that both ways see the same heap. It also
+// leaves the probe's own code translated for each child.
+void prepare_to_serve();
 enum class Turn { pass_over, here, in_child };
 // Asks grindgate whether to run something, forking as often as it says.
 Turn take_turn(protocol::Point point, const char* name);

@@ -9,7 +9,8 @@ namespace grindgate::protocol {
 inline constexpr const char* probe_library = "grindgate-probe.so";
 inline constexpr const char* heap_library = "grindgate-heap.so";
 
-// "<Meter><Scope><1 to ask before main, else 0><bytes to sweep, 16 hex digits><folder>"
+// "<Meter><Scope><1 to ask before main, else 0><size><line><folder>", with the largest cache's size
+// in 10 hex digits and the shortest line's in 6.
 inline constexpr const char* mode_variable = "GRINDGATE_PROBE";
 // Three digits that count a process's execs. Valgrind puts them into its files' names, since it
 // would otherwise overwrite what the process measured before the exec.
@@ -56,7 +57,7 @@ enum class Event : char {
 
 enum class Point : char { main = 'm', suite = 's', test = 't' };
 // What a fork at this point would lose.
-enum class Hazard : char { none = '-', thread = 't', child = 'c' };
+enum class Hazard : char { none = '-', thread = 't', child = 'c', timer = 'a' };
 
 // grindgate writes one byte to this FIFO. After `done`, the probe asks the same question again.
 inline constexpr const char* answers_file = "answers";

@@ -50,6 +50,7 @@ void open_region() {
     VALGRIND_MONITOR_COMMAND("zero");
     return;
   }
+  if (first) settle(Phase::test);
   // Plain heap mode has no earlier peak to beat, as massif sees no block from outside the region.
   // It still needs a block to free at the end, since only a free makes massif record a peak.
   if (first && state.meter != Meter::heap) ballast = protocol::ballast_bytes;

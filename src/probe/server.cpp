@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +16,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "probe/probe.h"
 
@@ -25,12 +27,23 @@ using protocol::Answer;
 using protocol::Hazard;
 using protocol::Point;
 
-Hazard hazard_of_forking() {
-  std::array<char, 4096> status{};
-  const int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
-  const bool known = read(fd, status.data(), status.size() - 1) > 0;
+std::array<char, 4096> status_of(const char* path) {
+  std::array<char, 4096> text{};
+  const int fd = open(path, O_RDONLY | O_CLOEXEC);
+  if (read(fd, text.data(), text.size() - 1) < 0) text[0] = '\0';
   close(fd);
-  if (!known || strstr(status.data(), "\nThreads:\t1\n") == nullptr) return Hazard::thread;
+  return text;
+}
+
+Hazard hazard_of_forking() {
+  if (strstr(status_of("/proc/self/status").data(), "\nThreads:\t1\n") == nullptr)
+    return Hazard::thread;
+  for (const auto clock : {ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF}) {
+    // One that fires once, as alarm() sets, is a watchdog: grindgate's timeout stands in for it.
+    if (itimerval timer{}; getitimer(clock, &timer) == 0 && timerisset(&timer.it_interval))
+      return Hazard::timer;
+  }
+  if (*status_of("/proc/self/timers").data() != '\0') return Hazard::timer;
   siginfo_t child;
   return waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0 ? Hazard::child
                                                                              : Hazard::none;
@@ -50,6 +63,9 @@ Answer ask(Point point, const char* name) {
   return answer;
 }
 
+// Shared with the children. One sets it to say that the SIGKILL which ends it is its own.
+bool* child_left = nullptr;
+
 // Returns true in the child, and false in the parent once the child's whole family is gone.
 bool fork_and_wait() {
   // A child shares its parent's file offsets, and must not move them for the next one.
@@ -61,6 +77,9 @@ bool fork_and_wait() {
   sigaction(SIGCHLD, &plain, &own);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 
+  if (child_left == nullptr)
+    child_left = static_cast<bool*>(
+        mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
   const pid_t child = _Fork();  // unlike fork(), runs none of the program's atfork handlers
   if (child == 0) return sigaction(SIGCHLD, &own, nullptr) == 0;
   int result = W_EXITCODE(126, 0);
@@ -69,6 +88,7 @@ bool fork_and_wait() {
     if (ended < 0 && errno != EINTR) break;
     if (ended == child) result = status;
   }
+  if (std::exchange(*child_left, false)) result = 0;
   sigaction(SIGCHLD, &own, nullptr);
   for (int fd = 3; fd < static_cast<int>(offsets.size()); ++fd) {
     if (offsets[fd] >= 0) lseek(fd, offsets[fd], SEEK_SET);
@@ -97,13 +117,20 @@ Main program_main = nullptr;
 
 int serve_main(int count, char** arguments, char**) {
   // GoogleTest's forks come later, so its start-up can still run uninstrumented.
-  if (state.scope != Scope::gtest_asking) instrument();
+  if (state.scope != Scope::gtest_asking) prepare_to_serve();
   if (take_turn(Point::main, "") == Turn::pass_over) return 0;
   arguments = read_arguments(arguments[0], count);
   return program_main(count, arguments, environ);
 }
 
 }  // namespace
+
+void prepare_to_serve() {
+  static bool prepared = false;
+  if (std::exchange(prepared, true)) return;
+  instrument();
+  settle(Phase::set_up);
+}
 
 Turn take_turn(Point point, const char* name) {
   const int saved_errno = errno;
@@ -116,6 +143,9 @@ Turn take_turn(Point point, const char* name) {
 
 void leave_child() {
   fflush(nullptr);
+  // On an exit, or on a kill(), Valgrind would write each profile once more.
+  *child_left = true;
+  sigqueue(getpid(), SIGKILL, {});
   _exit(0);
 }
 
@@ -130,8 +160,9 @@ __attribute__((constructor(101))) static void find_libc_start_main() {
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 GRINDGATE_EXPORT int __libc_start_main(Main main, int count, char** arguments, void* init,
                                        void* fini, void* loader_fini, void* stack_end) {
+  // Valgrind reads the original after each fork, so the program must not be able to change it.
+  if (state.active) environ = copy_to_fresh_pages(environ);
   if (state.active && (state.meter == Meter::calls || state.meter == Meter::marked)) {
-    environ = copy_to_fresh_pages(environ);
     // The arguments and the environment lie on the stack, and would shift every frame.
     const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
     asm volatile("" : : "r"(alloca(here % (64 << 10) + 16)) : "memory");

@@ -86,7 +86,8 @@ __attribute__((constructor)) void start(int, char**, char** environment) {
   state.meter = static_cast<Meter>(mode[0]);
   state.scope = static_cast<Scope>(mode[1]);
   state.asks = mode[2] == '1';
-  state.sweep_bytes = read_digits(mode + 3, 16, 16);
+  state.sweep_bytes = read_digits(mode + 3, 10, 16);
+  state.sweep_step = read_digits(mode + 13, 6, 16);
   state.folder = mode + 19;
   state.image = read_digits(image, 3, 10);
   state.pid = getpid();

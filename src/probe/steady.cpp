@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <valgrind/valgrind.h>
 
@@ -16,9 +17,10 @@
 namespace grindgate::probe {
 namespace {
 
-// Each phase gets a heap of its own at a fixed address, above all that Valgrind hands out.
-constexpr std::uintptr_t first_zone = 0x40'0000'0000;
-constexpr std::uintptr_t zone_bytes = 0x10'0000'0000;
+// Each phase gets a heap of its own at a fixed address. It lies below the main stack, or callgrind
+// would take a switch to a fiber's stack on the heap for a return from every function.
+constexpr std::uintptr_t first_zone = 0x14'0000'0000;
+constexpr std::uintptr_t zone_bytes = 0x4'0000'0000;
 char* zone = nullptr;
 char* zone_break = nullptr;
 // As under plain Valgrind, the break grows this far and malloc then goes on with mmap. The layout
@@ -27,11 +29,10 @@ constexpr std::intptr_t break_bytes = 8 << 20;
 char* zone_mapped = nullptr;
 bool break_was_refused = false;
 
-void* map_pages(std::uintptr_t address, std::size_t bytes, int protection) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  void* pages =
-      mmap(reinterpret_cast<void*>(address), bytes, protection,
-           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address != 0 ? MAP_FIXED : 0), -1, 0);
+void* map_pages(char* address, std::size_t bytes, int protection) {
+  void* pages = mmap(
+      address, bytes, protection,
+      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address != nullptr ? MAP_FIXED : 0), -1, 0);
   return pages == MAP_FAILED ? nullptr : pages;
 }
 
@@ -52,9 +53,7 @@ void settle_heap(Phase phase) {
   if (is_glibc == 0 || gettid() != getpid()) return;
   const auto address = first_zone + static_cast<std::uintptr_t>(phase) * zone_bytes;
   if (reinterpret_cast<std::uintptr_t>(zone) >= address) return;
-  void* pages = map_pages(address, zone_bytes, PROT_READ | PROT_WRITE);
-  if (pages == nullptr) return;
-  zone = zone_break = static_cast<char*>(pages);
+  zone = zone_break = reinterpret_cast<char*>(address);  // NOLINT(performance-no-int-to-ptr)
   zone_mapped = zone + 2 * break_bytes;
 
   constexpr std::size_t large = 64 << 10;
@@ -64,31 +63,32 @@ void settle_heap(Phase phase) {
   malloc_trim(0);
   void* volatile block = malloc(large);
   free(block);
+  // Where pages count, the test must not find any that are mapped already.
+  if (state.meter == Meter::pages) malloc_trim(0);
 }
 
 void sweep_caches() {
   static const volatile char* data = nullptr;
-  if (data == nullptr) data = static_cast<char*>(map_pages(0, state.sweep_bytes, PROT_READ));
+  if (data == nullptr)
+    data = static_cast<char*>(map_pages(nullptr, state.sweep_bytes + state.sweep_step, PROT_READ));
   // 32 KiB of jumps, one in each line of the instruction cache.
   asm volatile(".rept 512\n jmp 1f\n .balign 64\n 1:\n .endr");
   // Valgrind drops a load whose value is unused.
   static volatile char sink = 0;
   char sum = 0;
-  for (std::size_t at = 0; data != nullptr && at < state.sweep_bytes; at += 512) {
-#pragma GCC unroll 16
-    for (std::size_t line = 0; line < 512; line += 32)
-      sum = static_cast<char>(sum + data[at + line]);
-  }
+  const std::size_t step = state.sweep_step;
+  for (std::size_t at = 0; data != nullptr && at < state.sweep_bytes; at += 2 * step)
+    sum = static_cast<char>(sum + data[at] + data[at + step]);
   sink = static_cast<char>(sink + sum);
 }
 
 }  // namespace
 
 void settle(Phase phase) {
-  if (state.meter != Meter::calls && state.meter != Meter::marked) return;
+  if (state.meter == Meter::heap || state.meter == Meter::stacks) return;
   settle_heap(phase);
   // A whole program starts on the empty caches that switching instrumentation on leaves.
-  if (state.scope != Scope::whole) sweep_caches();
+  if (state.meter != Meter::pages && state.scope != Scope::whole) sweep_caches();
 }
 
 // String routines cost more or less by where in a page their input lies.
@@ -101,8 +101,9 @@ char** copy_to_fresh_pages(char* const* strings) {
   }
   // Each string starts a cache line, so one's length does not shift the next within its line.
   auto** copies =
-      static_cast<char**>(map_pages(0, (count + 1) * sizeof(char*), PROT_READ | PROT_WRITE));
-  auto* text = static_cast<char*>(map_pages(0, bytes + count * 128 + 1, PROT_READ | PROT_WRITE));
+      static_cast<char**>(map_pages(nullptr, (count + 1) * sizeof(char*), PROT_READ | PROT_WRITE));
+  auto* text =
+      static_cast<char*>(map_pages(nullptr, bytes + count * 128 + 1, PROT_READ | PROT_WRITE));
   if (copies == nullptr || text == nullptr) return const_cast<char**>(strings);
   for (std::size_t i = 0, at = 0; i < count; ++i, at = (at + 128) & ~127UL) {
     copies[i] = text + at;
@@ -122,9 +123,13 @@ GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, sbrk)(std::intptr_t c
   }
   break_was_refused = change > zone + break_bytes - zone_break;
   if (break_was_refused || change < zone - zone_break) return MAP_FAILED;
+  const auto page_after = [](char* place) { return zone + (place - zone + 4095) / 4096 * 4096; };
+  char* const mapped = page_after(zone_break);
+  char* const wanted = page_after(zone_break + change);
+  if (wanted < mapped) raw_syscall(SYS_munmap, reinterpret_cast<long>(wanted), mapped - wanted);
+  if (wanted > mapped && map_pages(mapped, wanted - mapped, PROT_READ | PROT_WRITE) == nullptr)
+    return MAP_FAILED;
   zone_break += change;
-  // calloc relies on memory from sbrk being zero.
-  if (change < 0) madvise(zone_break, -change, MADV_DONTNEED);
   return old_break;
 }
 
@@ -139,7 +144,10 @@ GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, mmap)(void* address, 
                          bytes % 4096 == 0 &&
                          bytes < static_cast<std::size_t>(zone + zone_bytes - zone_mapped);
   break_was_refused = false;
-  if (stands_in) return std::exchange(zone_mapped, zone_mapped + bytes);
+  if (stands_in) {
+    address = std::exchange(zone_mapped, zone_mapped + bytes);
+    flags |= MAP_FIXED;
+  }
   void* pages = nullptr;
   CALL_FN_W_6W(pages, original, address, bytes, protection, flags, fd, offset);
   return pages;

@@ -82,7 +82,7 @@ class Charger {
     for (const auto& component : components_of(callees_)) hand_up(component);
     for (const auto& [function, count] : entries_) {
       const Owner owner = index_.owner_of(*function->object, {*function->name, *function->file});
-      if (!owner.function.empty() && !is_lambda(*function))
+      if (!owner.function.empty() && !is_lambda(*function->name))
         totals_.site(*function->object, owner).calls += count;
     }
 
@@ -107,11 +107,6 @@ class Charger {
 
  private:
   using LineKey = std::tuple<std::string_view, std::string_view, std::string_view, int>;
-
-  static bool is_lambda(const CalledFunction& function) {
-    return function.name->find("::{lambda") != std::string::npos ||
-           function.name->find("::$_") != std::string::npos;
-  }
 
   void charge(const std::string& object, const Owner& owner, const Effort& effort) {
     add_to(lines_[{object, owner.function, owner.file, owner.line}], effort);

@@ -19,7 +19,7 @@ std::optional<Owner> CodeIndex::owner_at(const std::string& object, std::uint64_
 
 Owner CodeIndex::owner_of(const std::string& object, const Frame& frame) {
   const Origin origin = origin_of_object(object);
-  if (origin != Origin::project) return {.framework_first = origin == Origin::framework};
+  if (origin == Origin::library || origin == Origin::probe) return {};
   const std::lock_guard lock(mutex_);
   return owner_among(object, {frame});
 }
@@ -42,11 +42,10 @@ Owner CodeIndex::owner_among(const std::string& object, const std::vector<Frame>
       owner.line = frame.line;
       break;
     }
-    // Without debug information, these two hide a fixture's constructor that was inlined into them.
-    if (origin == Origin::framework && !owner.framework_first &&
-        !name.starts_with("Catch::TestInvokerAs")) {
+    if (origin == Origin::framework && !owner.framework_first) {
       owner.framework_first = true;
       owner.makes_fixture = name.ends_with("::CreateTest");
+      owner.calls_test = calls_tests(name);
     }
   }
   return owner;

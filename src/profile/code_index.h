@@ -27,6 +27,7 @@ struct Owner {
   int line = 0;
   bool framework_first = false;  // a framework's function lies inside that, or stands alone
   bool makes_fixture = false;    // that function creates a test's object
+  bool calls_test = false;       // or calls the test
 };
 
 // Tells the project's code from libraries', through inlining. Safe for several threads.

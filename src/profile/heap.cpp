@@ -143,8 +143,8 @@ std::vector<Site> HeapCharger::allocation_sites(std::istream& in, const std::str
   SiteTotals totals(program_);
   for (const Cost cost : {Cost::allocated_bytes, Cost::allocations, Cost::leaked_bytes}) {
     for (const auto& [object, owner, address, amount] : shares[cost]) {
-      const bool is_frameworks =
-          owner.framework_first && (!owner.makes_fixture || address == test_object);
+      const bool is_frameworks = owner.framework_first && !owner.calls_test &&
+                                 (!owner.makes_fixture || address == test_object);
       if (!without_framework || !is_frameworks) totals.site(object, owner).costs[cost] += amount;
     }
   }

@@ -85,6 +85,8 @@ std::string plain_name(std::string_view function) {
   return clean_line(abridge(name, 200));
 }
 
+bool is_lambda(std::string_view function) { return contains_any(function, {"::{lambda", "::$_"}); }
+
 Origin origin_of_object(std::string_view object) {
   const std::string_view name = file_name(object);
   if (name == protocol::probe_library || name == protocol::heap_library) return Origin::probe;
@@ -109,12 +111,21 @@ Origin origin_of(std::string_view object, std::string_view function, std::string
     return Origin::framework;
   }
   const bool is_system =
-      starts_with_any(function, {"std::", "__gnu_cxx::", "__cxxabiv1::", "(below main)"}) ||
+      starts_with_any(function, {"std::", "__gnu_cxx::", "__cxxabiv1::", "(below main)",
+                                 "operator new", "operator delete"}) ||
       starts_with_any(file,
                       {"/usr/include/", "/usr/local/include/", "/usr/lib/", "/usr/bin/../lib/"}) ||
       contains_any(file, {"/include/c++/", "/sysdeps/", "/lib/gcc/"}) || function == "_start" ||
       (function.starts_with("boost::") && (file.empty() || file == "???"));
   return is_system ? Origin::library : Origin::project;
+}
+
+bool calls_tests(std::string_view function) {
+  return starts_with_any(function,
+                         {"testing::internal::HandleExceptionsInMethodIfSupported",
+                          "testing::internal::HandleSehExceptionsInMethodIfSupported",
+                          "Catch::TestInvokerAs", "Catch::TestCase::invoke",
+                          "Catch::RunContext::invokeActiveTestCase", "doctest::Context::run"});
 }
 
 std::string object_name(std::string_view path) {

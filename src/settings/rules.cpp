@@ -96,6 +96,8 @@ std::string why_unmeasured(const Metric& metric, const Target& target) {
     return fmt::format("\"tools\" leaves out {}", name_in(tool_names, metric.tool));
   }
   const bool needs_malloc = metric.tool == Tool::massif && metric.cost != Cost::peak_heap;
+  if (metric.cost == Cost::leaked_bytes && !target.massif.ignore_fn.empty())
+    return "ignore_fn hides frees from massif";
   return needs_malloc && target.massif.pages_as_heap ? "pages_as_heap leaves only peak_heap" : "";
 }
 

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from git_project import BUILD, CONFIG, SPIN_LINE, Repo, source
-from harness import ROOT, Gate, check
+from harness import Gate
 from mock_github import TOKEN, serve
 from runner import COMMAND_FILES, Event, Job, Runner, commands_in, pull_request
 

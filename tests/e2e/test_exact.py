@@ -48,7 +48,7 @@ def test_every_kind_of_case_is_measured_by_itself(gate: Gate) -> None:
     assert run.tests["Plain.DISABLED_Off"]["outcome"] == "skipped"
     assert run.tests["Plain.Skipped"]["outcome"] == "skipped"
     for case, size, leaked in [("Heap.Small", 3000, 0), ("Heap.NeverFreed", 50_000, 50_000),
-                               ("Holder.AllocatesInConstructor", 7000, 0)]:
+                               ("Heap.InTailCall", 5000, 5000), ("Holder.AllocatesInConstructor", 7000, 0)]:
         counters = run.counters(case)
         assert size <= counters["peak_heap"] <= size + 1000
         assert [counters[key] for key in ("allocations", "allocated_bytes", "leaked_bytes")] == [
@@ -100,6 +100,13 @@ def test_the_heap_s_true_peak(
     counters = gate("run").expect(0).counters("t")
     assert peak <= counters["peak_heap"] <= peak + slack
     assert "Ir" not in counters
+    assert ("leaked_bytes" in counters) == options.keys().isdisjoint({"ignore_fn", "pages_as_heap"})
+
+
+def test_pages_that_start_up_left_free_still_count(gate: Gate) -> None:
+    gate.configure([build("kinds.cpp", *GTEST)], tools=["massif"], massif={"pages_as_heap": True})
+    run = gate("run", "--filter", "*NeverFreed").expect(0)
+    assert 45_000 < run.counters("Heap.NeverFreed")["peak_heap"] < 250_000
 
 
 def test_a_program_s_own_operator_new_runs_and_may_throw(gate: Gate) -> None:
@@ -115,8 +122,9 @@ def test_the_heap_is_seen_under_jemalloc(gate: Gate) -> None:
 @pytest.mark.parametrize("order, rates", [("rows", (0.8, 0.8, 0.3)), ("columns", (14, 12.2, 4.3))])
 def test_the_published_miss_rates_come_out(
         gate: Gate, order: str, rates: tuple[float, ...]) -> None:
-    # Two fifths of the published size, with the last level shrunk to match.
-    gate.configure([build("matrix.cpp", "-O0"), order, "4000"], tools=["callgrind"],
+    # Below the published size, with the last level shrunk to match.
+    size = "5000" if order == "columns" else "2000"
+    gate.configure([build("matrix.cpp", "-O0"), order, size], tools=["callgrind"],
                    callgrind={"LL": "2 MiB,16,64"})
     n = gate("run").expect(0).counters("t")
     data, data_misses = n["Dr"] + n["Dw"], n["DLmr"] + n["DLmw"]

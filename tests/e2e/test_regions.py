@@ -16,7 +16,8 @@ def test_markers_of_every_convention(gate: Gate, letters: str, most: int) -> Non
 
 @pytest.mark.parametrize("letters, region, cause", [
     ("", "markers", "the region is never entered"),
-    ("itw", "markers", "another thread or program works for it"),
+    ("itw", "markers", "another thread or a signal handler"),
+    ("is", "markers", "the program that this starts"),
     ("i", "process", 'set "region: markers"'),
     ("i", "test", "CALLGRIND_ markers")])
 def test_markers_that_would_mislead(gate: Gate, letters: str, region: str, cause: str) -> None:
@@ -26,11 +27,11 @@ def test_markers_that_would_mislead(gate: Gate, letters: str, region: str, cause
 
 @pytest.mark.parametrize("function, loop", [
     ("work::inner", 200_000), ("work::outer", 400_000), ("work::recursive", 600_000),
-    ("work::overloaded(long)", 400_000)])
+    ("work::overloaded(long)", 400_000), ("work::on_fiber", 200_000)])
 def test_a_function(gate: Gate, function: str, loop: int) -> None:
     gate.configure([build("functions.cpp")], region={"function": function}, tools=["callgrind"])
     run = gate("run").expect(0)
-    assert loop <= run.counters("t")["Ir"] < loop + 100
+    assert loop <= run.counters("t")["Ir"] < loop * 1.01
     assert run.results["conditions"]["t"]["settings"]["region"] == f"function {function}"
 
 

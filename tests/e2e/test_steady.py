@@ -7,13 +7,13 @@ from harness import GTEST, Gate, Run, build
 
 def figures(run: Run) -> dict[str, tuple[int, int]]:
     return {case: (test["counters"]["Ir"], test["counters"]["peak_heap"])
-            for case, test in run.expect(0).tests.items() if case.startswith("Sized/")}
+            for case, test in run.expect(0).tests.items() if case.startswith("Sized")}
 
 
 def test_nothing_around_a_test_moves_it(gate: Gate) -> None:
     program = build("steady.cpp", *GTEST)
     before = figures(gate("run", program, "-j", "1"))
-    assert len(set(before.values())) == 40
+    assert len(set(before.values())) == 41
 
     moved = gate.folder / ("long" * 40) / "steady"
     moved.parent.mkdir()

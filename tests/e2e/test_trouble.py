@@ -27,16 +27,18 @@ def test_a_bad_test_costs_only_itself(gate: Gate) -> None:
     run.expect(3, "SIGSEGV", "left in mid-test", "timed out after 6", "wait_for_ever()", "wrong]]>")
     assert {case: test["outcome"] for case, test in run.tests.items()} == {
         "Bad.Fails": "failed", "Bad.Crashes": "crashed", "Bad.Exits": "failed",
-        "Bad.Hangs": "timed_out", "Bad.IsFollowedByAGoodOne": "measured"}
+        "Bad.FailsWithoutDescriptors": "failed", "Bad.Hangs": "timed_out",
+        "Bad.IsFollowedByAGoodOne": "measured"}
     assert [case for case, test in run.tests.items() if test.get("counters")] == [
         "Bad.IsFollowedByAGoodOne"]
     assert run.tests["Bad.IsFollowedByAGoodOne"]["isolation"] == "fork at test"
-    assert len(ElementTree.parse(run.out / "junit.xml").findall(".//testcase/error")) == 4
+    assert len(ElementTree.parse(run.out / "junit.xml").findall(".//testcase/error")) == 5
     assert processes_in(gate.folder) == []
 
 
 @pytest.mark.parametrize("trouble, isolation, reason", [
     ("static thread", "process", "a thread is running before main"),
+    ("suite timer", "fork before main", "a timer is running"),
     ("suite thread", "fork before main", "a thread is running after the set-up of Suite")])
 def test_a_thread_makes_it_fall_back(gate: Gate, trouble: str, isolation: str, reason: str) -> None:
     gate.configure([build("trouble.cpp", *GTEST)], env={"TROUBLE": trouble}, tools=["callgrind"])
@@ -72,6 +74,11 @@ def test_a_failure_around_the_tests_is_reported(gate: Gate, trouble: str, cause:
 def test_a_diagnosis(
         gate: Gate, source: str, flags: list[str], arguments: list[str], cause: str) -> None:
     gate("run", build(source, *flags), "-j", "1", "--", *arguments).expect(3, cause)
+
+
+def test_a_library_s_operator_new_is_refused(gate: Gate) -> None:
+    library = build("own_new.cpp", "-shared", "-fPIC", "-Dmain=other", name="libown.so")
+    gate("run", build("plain.c", "-Wl,--no-as-needed", library)).expect(3, "replaces operator new")
 
 
 def test_a_static_child_is_refused(gate: Gate) -> None:

@@ -1,7 +1,12 @@
 // Every kind of GoogleTest case, and heaps of known sizes.
 #include <gtest/gtest.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <vector>
 
@@ -34,6 +39,9 @@ INSTANTIATE_TEST_SUITE_P(Some, Valued, testing::Values(200'000, 400'000));
 TEST(Heap, Small) { free(keep(malloc(3000))); }
 TEST(Heap, NeverFreed) { keep(malloc(50'000)); }
 
+std::string journal;
+TEST(Heap, InTailCall) { journal.append(4999, 'x'); }
+
 struct Holder : testing::Test {
   std::vector<char> bytes = std::vector<char>(7000);
 };
@@ -50,12 +58,26 @@ TEST(Death, Threadsafe) {
   EXPECT_DEATH(die_after_work(), "");
 }
 
+TEST(Child, KilledAtOnce) {
+  const pid_t child = fork();
+  if (child == 0) pause();
+  kill(child, SIGTERM);
+  wait(nullptr);
+}
+TEST(Child, WithoutEnvironment) {
+  while (*environ != nullptr) unsetenv(std::string(*environ, strcspn(*environ, "=")).c_str());
+  EXPECT_EXIT(exit(7), testing::ExitedWithCode(7), "");
+}
+
 // Each would fail after the other, in one process or with one temporary folder.
+struct Isolated : testing::Test {
+  static void SetUpTestSuite() { mkdir((testing::TempDir() + "shared").c_str(), 0700); }
+};
 int runs = 0;
 void expect_to_be_first() {
   EXPECT_EQ(++runs, 1);
-  EXPECT_FALSE(std::ifstream(testing::TempDir() + "mark").is_open());
-  EXPECT_TRUE(std::ofstream(testing::TempDir() + "mark").is_open());
+  EXPECT_FALSE(std::ifstream(testing::TempDir() + "shared/mark").is_open());
+  EXPECT_TRUE(std::ofstream(testing::TempDir() + "shared/mark").is_open());
 }
-TEST(Isolated, One) { expect_to_be_first(); }
-TEST(Isolated, Two) { expect_to_be_first(); }
+TEST_F(Isolated, One) { expect_to_be_first(); }
+TEST_F(Isolated, Two) { expect_to_be_first(); }

@@ -1,5 +1,6 @@
 // Two regions of 200,000 instructions each, amid 2,000,000 more. The argument's letters pick the
-// markers: i for START and STOP, t for TOGGLE, d for a dump, and w to work in another thread.
+// markers: i for START and STOP, t for TOGGLE, d for a dump, w to work in another thread,
+// and s to start a program.
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,12 +19,14 @@ int main(int count, char** words) {
   const int toggles = strchr(letters, 't') != NULL;
   const int dumps = strchr(letters, 'd') != NULL;
   const int delegates = strchr(letters, 'w') != NULL;
+  const int spawns = strchr(letters, 's') != NULL;
   free(keep(malloc(500000)));
   for (int round = 0; round < 2; ++round) {
     spin(1000000);
     pthread_t thread;
     if (starts) CALLGRIND_START_INSTRUMENTATION;
     if (toggles) CALLGRIND_TOGGLE_COLLECT;
+    if (spawns && system("true") != 0) return 1;
     if (!delegates) work(NULL);
     if (delegates && pthread_create(&thread, NULL, work, NULL) == 0) pthread_join(thread, NULL);
     if (toggles) CALLGRIND_TOGGLE_COLLECT;

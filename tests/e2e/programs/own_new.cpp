@@ -22,7 +22,7 @@ int main(int count, char**) {
   try {
     operator delete(keep(operator new (std::size_t{1} << 60)));
   } catch (const std::bad_alloc&) {
-    return 0;
+    return operator new (std::size_t{1} << 60, std::nothrow) == nullptr ? 0 : 1;
   }
   return 1;
 }

@@ -14,6 +14,8 @@ static const std::vector<std::string> litter(37, std::string(100, 'x'));
 TEST(Another, OneWithANameLongEnoughToBeAllocated) { EXPECT_EQ(litter.size(), 37U); }
 #endif
 
+TEST(Sized, Exit) { EXPECT_EXIT(exit(1), testing::ExitedWithCode(1), ""); }
+
 struct Allocating : testing::TestWithParam<int> {};
 
 TEST_P(Allocating, Containers) {

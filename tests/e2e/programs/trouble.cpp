@@ -1,5 +1,6 @@
 // Tests that go wrong, and set-up that does what the variable TROUBLE says.
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -37,6 +38,7 @@ static const auto* const global = testing::AddGlobalTestEnvironment(new Global);
 struct Suite : testing::Test {
   static void SetUpTestSuite() {
     if (asked("suite thread")) start_helper();
+    if (asked("suite timer")) ualarm((signal(SIGALRM, SIG_IGN), 500'000), 500'000);
     if (asked("suite crash")) abort();
     ASSERT_FALSE(asked("suite set-up")) << "no fixtures";
   }
@@ -55,6 +57,14 @@ __attribute__((noinline)) void wait_for_ever() {
 }
 
 TEST(Bad, Fails) { FAIL() << "\x1b[31mwrong]]> <script>\xff" << '\0' << "answer"; }
+TEST(Bad, FailsWithoutDescriptors) {
+  const rlimit few{64, 64};
+  setrlimit(RLIMIT_NOFILE, &few);
+  while (dup(0) >= 0) {
+  }
+  ADD_FAILURE();
+  for (int fd = 3; fd < 64; ++fd) close(fd);
+}
 TEST(Bad, Crashes) { raise(SIGSEGV); }
 TEST(Bad, Exits) { exit(0); }
 TEST(Bad, Hangs) {

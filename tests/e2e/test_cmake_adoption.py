@@ -61,7 +61,7 @@ def test_green_accept_red(
     (project.source / "grindgate.yml").write_text(
         'on_missing: fail\nbudgets:\n  - {tests: "unit::Sum.*", ir: 9M}\n'
         '  - {tests: tool, ir: 9M}\n')
-    project.ctest("-L", "grindgate", "-j2").expect(0, "0 tests failed out of 2")
+    project.ctest("-L", "grindgate", "-j2").expect(0, "100% tests passed", "out of 2")
     project.make("grindgate-accept").expect(0, "3 added")
     assert project.baseline_ids() == ["tool", "unit::Sum.Empty", "unit::Sum.Large"]
 

@@ -19,6 +19,7 @@ namespace {
 
 Results results_to_accept(const Options& options, const Project& project) {
   StoredResults stored = load_stored(options.from, project.out);
+  print_sources(stored);
   // The shard that was just run here can be accepted by itself, like a filtered run.
   if (options.from.empty()) return std::move(stored.parts[0].results);
   Joined joined = join_stored(std::move(stored));

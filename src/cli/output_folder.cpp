@@ -19,6 +19,7 @@ namespace {
 constexpr std::string_view ledger_name = "grindgate-files.txt";
 constexpr std::string_view ledger_heading =
     "# grindgate wrote these, and replaces them on its next run.\n";
+constexpr std::string_view ignore_name = ".gitignore";
 constexpr std::string_view scratch_name = ".grindgate-work";
 constexpr std::array<std::string_view, 6> report_names = {
     results_name, base_name, "junit.xml", "report.md", "report.html", "summary.json"};
@@ -69,7 +70,7 @@ void remove_drafts(const fs::path& folder) {
 OutputFolder::OutputFolder(const Options& options, Keep keep)
     : path_(output_path(options)), keep_(keep) {
   std::error_code error;
-  fs::create_directories(path_, error);
+  const bool is_fresh = fs::create_directories(path_, error);
   if (error)
     throw bad_input("cannot make the --out folder {}: {}", path_.string(), error.message());
   if (options.baseline && !keeps_results() &&
@@ -81,6 +82,8 @@ OutputFolder::OutputFolder(const Options& options, Keep keep)
   lock_ = lock_folder(path_, false);
   read_ledger();
   remove_stale();
+  // "missing/.." is made too, yet names a folder of the user's.
+  if (is_fresh && fs::is_empty(path_)) write(ignore_name, "*\n");
   for (const std::string_view name : report_names) {
     if (!is_results(name) || !keeps_results()) check_is_ours(name);
   }
@@ -100,7 +103,7 @@ void OutputFolder::read_ledger() {
     const std::string ledger = read_file(path_ / ledger_name);
     if (!ledger.starts_with(ledger_heading)) throw not_ours(path_ / ledger_name);
     for (const std::string_view name : split(ledger, '\n')) {
-      if (is_report(name) || is_profile(name)) ours_.emplace(name);
+      if (is_report(name) || is_profile(name) || name == ignore_name) ours_.emplace(name);
     }
   }
   // Results that were copied here alone, as from an artifact, show whose they are.
@@ -125,6 +128,7 @@ void OutputFolder::remove_stale() {
   // Backwards, so that the reports go first and a folder after its files.
   const std::vector<std::string> names(ours_.rbegin(), ours_.rend());
   for (const std::string& name : names) {
+    if (name == ignore_name) continue;
     if (is_report(name) ? is_results(name) && keeps_results() : keep_ != Keep::nothing) continue;
     const fs::path file = path_ / name;
     std::error_code error;

@@ -27,8 +27,8 @@ enum class Keep { nothing, profiles, results_and_profiles };
 // leaves nothing that the next run cannot tell from the user's own.
 class OutputFolder {
  public:
-  // Makes the folder and removes what is stale. Bad input if a file that grindgate did not write
-  // has the name of a report.
+  // Makes the folder, with a .gitignore, or removes what is stale in it. Bad input if a file that
+  // grindgate did not write has the name of a report.
   explicit OutputFolder(const Options& options, Keep keep = Keep::nothing);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;

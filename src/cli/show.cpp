@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
@@ -84,7 +85,9 @@ std::filesystem::path path_to_print(const std::filesystem::path& path) {
 
 ExitCode show_command(const Options& options) {
   const auto out = output_path(options);
-  auto joined = join_stored(load_stored(options.from, out));
+  StoredResults stored = load_stored(options.from, out);
+  print_sources(stored);
+  auto joined = join_stored(std::move(stored));
   Results& results = joined.results;
   // One shard is enough to show its tests, so a fault in joining matters only if nothing was read.
   if (results.tests.empty() && !joined.faults.empty()) throw bad_input("{}", joined.faults.back());
@@ -100,7 +103,9 @@ ExitCode show_command(const Options& options) {
   if (!test.profiles.empty() && std::filesystem::exists(file)) {
     detail = detail_from_json(read_file(file), file.string());
   }
-  fmt::print("{}", profile_report(test, detail, folder.string(), current_terminal()));
+  Terminal terminal = current_terminal();
+  terminal.cuts = isatty(STDOUT_FILENO) != 0;
+  fmt::print("\n{}", profile_report(test, detail, folder.string(), terminal));
   return ExitCode::passed;
 }
 

@@ -1,10 +1,14 @@
 #include "cli/stored_results.h"
 
 #include <algorithm>
+#include <chrono>
 #include <set>
 
 #include "base/error.h"
+#include "base/format.h"
+#include "base/text.h"
 #include "cli/project.h"
+#include "report/log_safe.h"
 
 namespace grindgate {
 namespace fs = std::filesystem;
@@ -75,6 +79,15 @@ StoredResults load_stored(const std::vector<std::string>& places, const fs::path
     std::ranges::move(found, std::back_inserter(stored.parts));
   }
   return stored;
+}
+
+void print_sources(const StoredResults& stored) {
+  for (const Part& part : stored.parts) {
+    const std::chrono::duration<double> age =
+        fs::file_time_type::clock::now() - fs::last_write_time(part.file);
+    fmt::print("{}\n", disarm(fmt::format("Using {}, written {} ago", clean_line(part.file),
+                                          format_seconds(std::max(age.count(), 0.0)))));
+  }
 }
 
 Joined join_stored(StoredResults stored) {

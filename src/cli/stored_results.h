@@ -22,6 +22,9 @@ StoredResults load_stored(const std::vector<std::string>& places, const std::fil
 // Whether the part is the results.json of `out`.
 bool is_in(const std::filesystem::path& out, const Part& part);
 
+// Prints each file with its age, since the last results in --out may not be the last run's.
+void print_sources(const StoredResults& stored);
+
 Joined join_stored(StoredResults stored);
 
 // What `compare` must leave in --out, since it may be about to read it.

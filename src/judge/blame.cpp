@@ -2,20 +2,28 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
+
+#include "model/culprits.h"
 
 namespace grindgate {
 namespace {
 
 constexpr std::ptrdiff_t max_culprits = 8;
 constexpr std::ptrdiff_t max_counterweights = 2;  // sites that moved the other way
+constexpr std::size_t max_suspects = 3;
 constexpr std::size_t max_common_causes = 3;
 
 // A site in either run or in both.
 struct SitePair {
   const Site* before = nullptr;
   const Site* after = nullptr;
+  std::optional<std::uint64_t> cost_before;  // absent below the cut-off, as is cost_after
+  std::optional<std::uint64_t> cost_after;
   std::int64_t change = 0;
+
+  const Site& site() const { return after != nullptr ? *after : *before; }
 };
 
 // The most that a site which is not listed can have cost.
@@ -23,7 +31,8 @@ std::uint64_t unlisted_bound(const TestResult* test, Cost cost) {
   if (test == nullptr) return 0;
   const Attribution& attribution = test->attribution;
   const auto has_cost = [&](const Site& site) { return site.costs[cost] > 0; };
-  if (attribution.cutoff[cost] > 0 || std::ranges::any_of(attribution.sites, has_cost)) {
+  if (attribution.cutoff[cost] > 0 || std::ranges::any_of(attribution.sites, has_cost) ||
+      (cost == Cost::ir && !attribution.small.empty())) {
     return attribution.cutoff[cost];
   }
   return count_of(metric_of(cost), test->counters).value_or(0);
@@ -44,14 +53,24 @@ std::vector<SitePair> pair_up(const std::vector<Site>& before, const std::vector
   return pairs;
 }
 
-// The least that a site can have changed, where an unlisted side cost anything up to its bound.
-std::int64_t certain_change(const SitePair& pair, Cost cost, std::uint64_t bound_before,
+// What `site` cost in a test, where that is known. `named` is its entry there, if it has one.
+std::optional<std::uint64_t> cost_in(const TestResult* test, const Site* named, const Site& site,
+                                     Cost cost, std::uint64_t bound) {
+  if (named != nullptr) return named->costs[cost];
+  if (test != nullptr && cost == Cost::ir) {
+    if (const auto ir = small_ir(test->attribution, site)) return ir;
+  }
+  if (bound > 0) return std::nullopt;
+  return 0;
+}
+
+// The least that a site can have changed, where an unknown side cost anything up to its bound.
+std::int64_t certain_change(const SitePair& pair, std::uint64_t bound_before,
                             std::uint64_t bound_after) {
-  const auto before = pair.before != nullptr ? pair.before->costs[cost] : bound_before;
-  const auto after = pair.after != nullptr ? pair.after->costs[cost] : bound_after;
-  const auto change = static_cast<std::int64_t>(after - before);
-  if (pair.before == nullptr) return std::max<std::int64_t>(change, 0);
-  return pair.after == nullptr ? std::min<std::int64_t>(change, 0) : change;
+  const auto change = static_cast<std::int64_t>(pair.cost_after.value_or(bound_after) -
+                                                pair.cost_before.value_or(bound_before));
+  if (!pair.cost_before) return std::max<std::int64_t>(change, 0);
+  return pair.cost_after ? change : std::min<std::int64_t>(change, 0);
 }
 
 // The few that matter, largest first in the direction of `total`.
@@ -69,18 +88,31 @@ void keep_largest(std::vector<SitePair>& pairs, std::int64_t total) {
   pairs.erase(pairs.begin() + std::min(along, max_culprits), pairs.end() - against);
 }
 
-Culprit culprit_of(const Site& site, const SitePair& pair, Cost cost) {
+Culprit culprit_of(const SitePair& pair, const Blame& blame) {
+  const Site& site = pair.site();
   Culprit culprit{site.object, site.function, site.file, site.line};
+  if (blame.of_change) culprit.before = pair.cost_before;
+  culprit.after = pair.cost_after;
   culprit.change = pair.change;
-  if (pair.before != nullptr) {
-    culprit.before = pair.before->costs[cost];
-    culprit.calls_before = pair.before->calls;
-  }
-  if (pair.after != nullptr) {
-    culprit.after = pair.after->costs[cost];
-    culprit.calls_after = pair.after->calls;
-  }
+  if (pair.before != nullptr) culprit.calls_before = pair.before->calls;
+  if (pair.after != nullptr) culprit.calls_after = pair.after->calls;
+  culprit.is_new = culprit.before == 0U;
   return culprit;
+}
+
+void put_suspects_first(Blame& blame, const std::vector<SitePair>& pairs) {
+  std::vector<Culprit> rows;
+  for (const SitePair& pair : pairs) {
+    if (pair.cost_before) continue;
+    if (Culprit culprit = culprit_of(pair, blame); is_suspect(blame, culprit))
+      rows.push_back(std::move(culprit));
+  }
+  std::ranges::stable_sort(rows, std::greater(), &Culprit::after);
+  rows.resize(std::min(rows.size(), max_suspects));
+  for (Culprit& culprit : blame.culprits) {
+    if (!is_suspect(blame, culprit)) rows.push_back(std::move(culprit));
+  }
+  blame.culprits = std::move(rows);
 }
 
 }  // namespace
@@ -98,34 +130,35 @@ Blame blame_for(Cost cost, std::uint64_t current, const TestResult& test,
   const auto bound_after = unlisted_bound(&test, cost);
   auto pairs =
       pair_up(baseline != nullptr ? baseline->attribution.sites : none, test.attribution.sites);
-  for (SitePair& pair : pairs) pair.change = certain_change(pair, cost, bound_before, bound_after);
-  keep_largest(pairs, blame.total);
-
-  for (const SitePair& pair : pairs) {
-    Culprit culprit = culprit_of(pair.after != nullptr ? *pair.after : *pair.before, pair, cost);
-    if (blame.of_change && !culprit.before && bound_before == 0) culprit.before = 0;
-    if (!culprit.after && bound_after == 0) culprit.after = 0;
-    culprit.is_new = culprit.before == 0U;
-    blame.rest -= culprit.change;
-    blame.culprits.push_back(std::move(culprit));
+  for (SitePair& pair : pairs) {
+    pair.cost_before = cost_in(baseline, pair.before, pair.site(), cost, bound_before);
+    pair.cost_after = cost_in(&test, pair.after, pair.site(), cost, bound_after);
+    pair.change = certain_change(pair, bound_before, bound_after);
   }
+  auto largest = pairs;
+  keep_largest(largest, blame.total);
+  for (const SitePair& pair : largest) blame.culprits.push_back(culprit_of(pair, blame));
+  if (first_culprit(blame) == nullptr) put_suspects_first(blame, pairs);
+  for (const Culprit& culprit : blame.culprits) blame.rest -= culprit.change;
   return blame;
 }
 
 std::vector<CommonCause> common_causes(const std::vector<TestVerdict>& tests) {
-  std::map<std::tuple<std::string, std::string>, CommonCause> by_function;
+  std::map<std::tuple<Cost, std::string, std::string>, CommonCause> by_function;
   for (const TestVerdict& test : tests) {
-    const auto broken = std::ranges::find(test.readings, Standing::broken, &Reading::standing);
-    if (test.state != TestState::regressed || broken == test.readings.end()) continue;
-    const Blame& blame = broken->blame;
-    if (!blame.of_change || blame.culprits.empty() || blame.culprits[0].change <= 0) continue;
-    const Culprit& first = blame.culprits[0];
-    CommonCause& cause = by_function[{first.object, first.function}];
-    // Changes in different costs cannot be ranked, so the cost that reports list first stands.
-    if (cause.tests++ == 0 || blame.cost < cause.cost ||
-        (blame.cost == cause.cost && first.change > cause.culprit.change)) {
-      cause.culprit = first;
+    if (test.state != TestState::regressed) continue;
+    std::set<Cost> seen;  // a rate and its misses have one cost
+    for (const Reading& reading : test.readings) {
+      const Blame& blame = reading.blame;
+      const Culprit* first = first_culprit(blame);
+      if (reading.standing != Standing::broken || !blame.of_change || first == nullptr ||
+          first->change <= 0 || !seen.insert(blame.cost).second) {
+        continue;
+      }
+      CommonCause& cause = by_function[{blame.cost, first->object, first->function}];
       cause.cost = blame.cost;
+      ++cause.tests;
+      if (first->change > cause.culprit.change) cause.culprit = *first;
     }
   }
   std::vector<CommonCause> causes;

@@ -13,7 +13,8 @@ namespace grindgate {
 Blame blame_for(Cost cost, std::uint64_t current, const TestResult& test,
                 const TestResult* baseline);
 
-// The functions that are the first culprit of two or more regressed tests, the commonest first.
+// The functions that are the first culprit of one cost in two or more regressed tests, the
+// commonest first.
 std::vector<CommonCause> common_causes(const std::vector<TestVerdict>& tests);
 
 }  // namespace grindgate

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/metrics.h"
@@ -31,15 +33,34 @@ struct Site {
   bool operator==(const Site&) const = default;
 };
 
+// A site that there was no room to name.
+struct SmallSite {
+  std::uint32_t key = 0;  // key_of the site
+  std::uint64_t ir = 0;
+
+  bool operator==(const SmallSite&) const = default;
+};
+
 // Where a test's costs arose. The sites of a cost add up to its total at most.
 struct Attribution {
-  std::vector<Site> sites;  // sorted by object, then function
-  Costs cutoff;             // no site that was left out cost more than this
+  std::vector<Site> sites;       // sorted by object, then function
+  Costs cutoff;                  // the most that a site had of a cost which was left out
+  std::vector<SmallSite> small;  // sorted by key
 
   bool operator==(const Attribution&) const = default;
 };
 
-// The costliest sites, by their share of any cost, whose lines in a baseline fit in `bytes`.
+// A hash of object and function. Baselines store it, so it must never change.
+std::uint32_t key_of(const Site& site);
+// The instructions of `site`, if it is among the small ones.
+std::optional<std::uint64_t> small_ir(const Attribution& attribution, const Site& site);
+
+// "KEY:IR KEY:IR", and the reverse, which gives nothing for any other text.
+std::string small_sites_text(const std::vector<SmallSite>& sites);
+std::optional<std::vector<SmallSite>> small_sites_from(std::string_view text);
+
+// What fits in `bytes` of a baseline: the costliest sites, by their share of any cost, and of the
+// others those with the most instructions, as small sites. What fits already stays as it is.
 Attribution largest_sites(Attribution attribution, std::size_t bytes);
 
 }  // namespace grindgate

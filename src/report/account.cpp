@@ -31,6 +31,7 @@ void write_culprits(Page& page, std::size_t indent, const Reading& reading, std:
     page.spans(indent, {{fmt::format("by {} ({} in all):", label, amount_of(blame, blame.total)),
                          Style::dim}});
   }
+  page.prose(indent, caveat_of(blame));
   const auto rows = blame_rows(blame, limit);
   std::size_t width = 0;
   for (const auto& row : rows) width = std::max(width, width_of(row.amount));
@@ -43,6 +44,7 @@ void write_culprits(Page& page, std::size_t indent, const Reading& reading, std:
                {{align_right(row.amount, width)},
                 name,
                 {row.before == "new" ? "(new)" : ""},
+                {row.before == below_cutoff ? "(" + row.after + " now)" : ""},
                 {shorten(row.place, page.room(hang)), Style::dim},
                 {row.calls + calls, Style::dim}},
                hang);
@@ -97,8 +99,8 @@ std::string summary_of(const TestVerdict& test) {
   std::erase(asides, "");
   auto summary = fmt::format("{} {}", reading.metric->label, figures_of(reading));
   if (!asides.empty()) summary += " (" + join(asides, ", ") + ")";
-  if (!reading.blame.culprits.empty()) {
-    summary += " in " + shorten(reading.blame.culprits.front().function, 70);
+  if (const Lead lead = lead_of(reading.blame); !lead.function.empty()) {
+    summary += " " + lead.hedge + "in " + shorten(lead.function, 70);
   }
   if (readings.size() > 1) summary += ", and " + counted(readings.size() - 1, "more metric");
   return summary;

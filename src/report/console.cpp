@@ -70,7 +70,15 @@ void print_review(Page& page, const Review& review) {
   for (const auto& test : review.excused) print_in_brief(page, test, {"ACCEPTED", Style::yellow});
 }
 
-void print_ending(Page& page, const Verdict& verdict) {
+void print_show_command(Page& page, const Verdict& verdict, const std::optional<std::string>& out) {
+  const auto regressed = tests_in(verdict, TestState::regressed);
+  if (regressed.empty()) return;
+  std::vector<std::string> words = {"grindgate", "show", regressed.front()->id};
+  if (out) words.insert(words.end(), {"--out", *out});
+  page.spans(2, {{"To see a test's profile:"}, {shell_command(words), Style::bold}}, 4);
+}
+
+void print_ending(Page& page, const Verdict& verdict, const std::optional<std::string>& out) {
   page.gap();
   for (const auto& problem : verdict.problems) page.prose(0, problem, {"error:", Style::red});
   page.gap();
@@ -81,6 +89,7 @@ void print_ending(Page& page, const Verdict& verdict) {
   for (auto& part : tally_of(verdict)) tally.push_back({std::move(part)});
   if (verdict.seconds > 0) tally.push_back({"in " + format_seconds(verdict.seconds), Style::dim});
   page.spans(2, tally);
+  print_show_command(page, verdict, out);
   if (!verdict.accept_command.empty()) {
     page.spans(2, {{"To accept these figures:"}, {verdict.accept_command, Style::bold}}, 4);
   }
@@ -89,7 +98,8 @@ void print_ending(Page& page, const Verdict& verdict) {
 
 }  // namespace
 
-std::string console_report(const Verdict& verdict, const Terminal& terminal) {
+std::string console_report(const Verdict& verdict, const Terminal& terminal,
+                           const std::optional<std::string>& out) {
   Page page(terminal);
   print_preamble(page, verdict);
   if (verdict.review) print_review(page, *verdict.review);
@@ -101,7 +111,7 @@ std::string console_report(const Verdict& verdict, const Terminal& terminal) {
   print_state(page, verdict, TestState::warned, {"WARNING", Style::yellow});
   print_state(page, verdict, TestState::regressed, {"REGRESSED", Style::red});
   print_state(page, verdict, TestState::error, {"ERROR", Style::red});
-  print_ending(page, verdict);
+  print_ending(page, verdict, out);
   return disarm(page.text());
 }
 

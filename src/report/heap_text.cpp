@@ -83,11 +83,11 @@ void write_heap_tree(Page& page, const std::vector<HeapRow>& tree) {
   for (const auto& row : tree) {
     const auto depth = static_cast<std::size_t>(std::clamp(row.depth, 0, 16));
     const auto indent = chart_margin + 2 + depth * 2;
-    const auto name = (depth == 0 ? "" : std::string(depth * 2 - 2, ' ') + "└ ") +
-                      shorten(row.function, page.room(indent));
+    const auto name =
+        (depth == 0 ? "" : std::string(depth * 2 - 2, ' ') + "└ ") + page.fit(row.function, indent);
     page.spans(0,
                {{align_right(format_bytes(row.bytes), chart_margin) + "  " + name},
-                {shorten(place_of(row.file, row.line), page.room(indent + 2)), Style::dim}},
+                {page.fit(place_of(row.file, row.line), indent + 2), Style::dim}},
                indent + 2);
   }
 }

@@ -113,6 +113,7 @@ Value pack_blame_row(Packer& p, const BlameRow& row) {
 
 Value pack_blame(Packer& p, const Blame* blame) {
   return p.object({{"label", p.text(metric_of(blame->cost).label)},
+                   {"caveat", p.text(caveat_of(*blame))},
                    {"ofChange", Packer::flag(blame->of_change)},
                    {"total", p.text(amount_of(*blame, blame->total))},
                    {"rows", pack_each(p, blame_rows(*blame, 12), pack_blame_row)}});
@@ -172,8 +173,8 @@ Value pack_reading(Packer& p, const Reading& reading) {
 // What the table of tests shows.
 Value pack_test(Packer& p, const TestVerdict& test) {
   const auto blamed = blamed_readings(test);
-  const auto hint = blamed.empty() || !test.cause.empty() ? first_line(test.cause)
-                                                          : blamed[0]->blame.culprits[0].function;
+  const Lead lead = blamed.empty() ? Lead{} : lead_of(blamed[0]->blame);
+  const auto hint = test.cause.empty() ? lead.hedge + lead.function : first_line(test.cause);
   return p.object({{"id", p.text(shorten(test.id, 2000))},
                    {"state", p.text(name_in(test_state_names, test.state))},
                    {"hint", pack_name(p, hint)},

@@ -79,7 +79,7 @@ std::string reading_rows(const TestVerdict* test) {
   std::string rows;
   for (const auto* reading : telling_readings(*test)) {
     const auto unit = reading->metric->unit;
-    const auto& culprits = reading->blame.culprits;
+    const Lead lead = lead_of(reading->blame);
     const bool bold = reading->standing == Standing::broken && !reading->change.empty();
     const bool aside = reading->standing == Standing::warned && test->state != TestState::warned;
     rows += row({test_name(*test), std::string(reading->metric->label),
@@ -87,7 +87,7 @@ std::string reading_rows(const TestVerdict* test) {
                  format_value(unit, reading->current),
                  bold ? "**" + reading->change + "**" : reading->change,
                  prose(reading->limit) + (aside ? " (warning)" : ""),
-                 culprits.empty() ? "" : code(culprits.front().function, 48)});
+                 lead.function.empty() ? "" : lead.hedge + code(lead.function, 48)});
   }
   if (rows.empty()) return row({test_name(*test), prose(first_line(test->cause), 200)});
   return rows;
@@ -98,6 +98,7 @@ std::string blame_table(const Blame& blame) {
   std::string table = row({fmt::format("Culprit in {}", label), "Where", "Calls", "Baseline",
                            "Current", blame.of_change ? "Change" : "Share"}) +
                       "|:--|:--|--:|--:|--:|--:|\n";
+  if (const auto caveat = caveat_of(blame); !caveat.empty()) table.insert(0, caveat + "\n\n");
   for (const auto& line : blame_rows(blame, 5)) {
     table += row({line.function.empty() ? std::string(everything_else) : code(line.function, 70),
                   code(line.place, 60), line.calls, line.before, line.after, line.amount});

@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "base/text.h"
 #include "report/words.h"
 
 namespace grindgate {
 namespace {
+
+constexpr std::size_t no_limit = std::numeric_limits<int>::max();
 
 using Cells = std::vector<std::vector<std::string>>;
 
@@ -52,6 +55,10 @@ std::size_t Page::room(std::size_t used) const {
   return static_cast<std::size_t>(std::max(terminal_.columns - static_cast<int>(used), 20));
 }
 
+std::string Page::fit(std::string_view name, std::size_t used) const {
+  return terminal_.cuts ? shorten(name, room(used)) : clean_line(name);
+}
+
 void Page::flow(std::size_t indent, std::size_t hang, std::size_t space,
                 const std::vector<Span>& spans) {
   constexpr std::array codes = {"", "1", "2", "1;31", "1;33", "1;32"};
@@ -92,9 +99,9 @@ void Page::prose(std::size_t indent, std::string_view text, const Span& label) {
 
 void Page::table(std::size_t indent, std::string_view layout, Cells rows) {
   for (auto& row : rows) {
-    for (auto& cell : row) cell = shorten(cell, 400);
+    for (auto& cell : row) cell = terminal_.cuts ? shorten(cell, 400) : clean_line(cell);
   }
-  const auto widths = column_widths(rows, layout, room(indent));
+  const auto widths = column_widths(rows, layout, terminal_.cuts ? room(indent) : no_limit);
   for (const auto& row : rows) {
     std::string line;
     for (std::size_t c = 0; c < layout.size(); ++c) {

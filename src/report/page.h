@@ -34,6 +34,8 @@ class Page {
 
   // The width that is left after `used` columns, and never too little to read.
   std::size_t room(std::size_t used) const;
+  // `name` on one line, shortened to room(used) if the terminal cuts names.
+  std::string fit(std::string_view name, std::size_t used) const;
   const std::string& text() const { return text_; }
 
  private:

@@ -81,13 +81,19 @@ void show_sites_of(Page& page, const TestResult& test, Cost cost, std::string ti
   page.table(2, "rr~~", rows);
 }
 
+// Code without symbols is told apart by its library alone.
+std::string name_with_library(const FunctionDetail& f) {
+  if (f.function != "(unnamed code)") return f.function;
+  return f.function + " in " + (f.object.empty() ? "the test program" : f.object);
+}
+
 void show_functions(Page& page, const std::vector<FunctionDetail>& functions) {
   if (functions.empty()) return;
   show_heading(page, "Costliest functions, library code too");
   Rows rows = {{"own Ir", "with callees", "D1 miss", "LL miss", "function"}};
   for (const auto& f : functions) {
     rows.push_back({format_count(f.self_ir), format_count(f.inclusive_ir),
-                    format_count(f.d1_misses), format_count(f.ll_misses), f.function});
+                    format_count(f.d1_misses), format_count(f.ll_misses), name_with_library(f)});
   }
   page.table(2, "rrrr~", rows);
 
@@ -95,7 +101,7 @@ void show_functions(Page& page, const std::vector<FunctionDetail>& functions) {
   rows = {{"Ir", "calls", "function"}};
   for (std::size_t i = 0; i < std::min(functions.size(), show_call_graphs); ++i) {
     const auto& f = functions[i];
-    rows.push_back({format_count(f.inclusive_ir), format_count(f.calls), f.function});
+    rows.push_back({format_count(f.inclusive_ir), format_count(f.calls), name_with_library(f)});
     for (const auto& [mark, calls] : {std::pair{"  < ", &f.callers}, {"  > ", &f.callees}}) {
       for (const auto& call : *calls) {
         rows.push_back({format_count(call.ir), format_count(call.calls), mark + call.function});

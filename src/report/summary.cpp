@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "model/culprits.h"
 #include "report/account.h"
 #include "report/log_safe.h"
 #include "report/reports.h"
@@ -48,10 +49,11 @@ void annotate(std::vector<Annotation>& all, Annotation fresh, std::string_view f
 void annotate_test(std::vector<Annotation>& all, const TestVerdict& test, std::string_view level,
                    std::string_view what) {
   Annotation fresh{level, fmt::format("{}: {}", what, shorten(test.id, 120))};
-  if (const auto blamed = blamed_readings(test); test.cause.empty() && !blamed.empty()) {
-    const auto& culprits = blamed.front()->blame.culprits;
-    fresh.title = fmt::format("{}: {}", what, shorten(culprits.front().function, 120));
-    const Culprit& first = culprits.front();
+  const auto blamed = blamed_readings(test);
+  const Culprit* culprit = blamed.empty() ? nullptr : first_culprit(blamed.front()->blame);
+  if (test.cause.empty() && culprit != nullptr) {
+    const Culprit& first = *culprit;
+    fresh.title = fmt::format("{}: {}", what, shorten(first.function, 120));
     if (!first.file.empty() && !first.file.starts_with('/') && !first.file.starts_with("../")) {
       fresh.file = first.file;
       fresh.line = first.line;

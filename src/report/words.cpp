@@ -7,6 +7,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "model/culprits.h"
 
 namespace grindgate {
 namespace {
@@ -29,9 +30,16 @@ std::string calls_of(const Culprit& culprit) {
   return format_count(culprit.calls_before) + " → " + format_count(culprit.calls_after);
 }
 
+std::string change_of(const Blame& blame, const Culprit& culprit) {
+  if (!blame.of_change || (culprit.before && culprit.after))
+    return amount_of(blame, culprit.change);
+  return culprit.change == 0 ? "unknown" : "at least " + amount_of(blame, culprit.change);
+}
+
 BlameRow row_of(const Blame& blame, const Culprit& culprit) {
   const auto figure = [&](std::optional<std::uint64_t> value) {
-    return value ? format_value(metric_of(blame.cost).unit, static_cast<double>(*value)) : "small";
+    return value ? format_value(metric_of(blame.cost).unit, static_cast<double>(*value))
+                 : std::string(below_cutoff);
   };
   return {.function = culprit.function.empty() ? "???" : clean_line(culprit.function),
           .place = place_of(culprit.file, culprit.line, culprit.object),
@@ -39,7 +47,7 @@ BlameRow row_of(const Blame& blame, const Culprit& culprit) {
                     : culprit.is_new ? "new"
                                      : figure(culprit.before),
           .after = figure(culprit.after),
-          .amount = amount_of(blame, culprit.change),
+          .amount = change_of(blame, culprit),
           .calls = calls_of(culprit),
           .value = culprit.change};
 }
@@ -160,6 +168,22 @@ std::vector<BlameRow> blame_rows(const Blame& blame, std::size_t limit) {
   }
   if (rest != 0) rows.push_back({.amount = amount_of(blame, rest), .value = rest});
   return rows;
+}
+
+std::string caveat_of(const Blame& blame) {
+  if (blame.culprits.empty() || first_culprit(blame) != nullptr) return "";
+  std::string text = "No function is known to explain a tenth of the change.";
+  if (is_suspect(blame, blame.culprits.front())) {
+    text +=
+        " The largest that may hold it come first; the baseline's cut-off hides their size before.";
+  }
+  return text;
+}
+
+Lead lead_of(const Blame& blame) {
+  if (const Culprit* first = first_culprit(blame)) return {"", first->function};
+  if (blame.culprits.empty() || !is_suspect(blame, blame.culprits.front())) return {};
+  return {"perhaps ", blame.culprits.front().function};
 }
 
 std::string amount_of(const Blame& blame, std::int64_t value) {

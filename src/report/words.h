@@ -42,16 +42,25 @@ struct BlameRow {
   std::string place;
   std::string before;
   std::string after;
-  std::string amount;  // "+1,200", or "1,200" where the blame is for a total
+  std::string amount;  // "+1,200", "at least +1,200", "unknown", or "1,200" of a total
   std::string calls;   // "1 → 4,000", "12" or empty
   std::int64_t value = 0;
 };
 
 // The first `limit` culprits and, unless it is zero, a row for the rest: they add up to the total.
 std::vector<BlameRow> blame_rows(const Blame& blame, std::size_t limit);
+// Why a blame has no first culprit, and what its first rows are instead; else empty.
+std::string caveat_of(const Blame& blame);
+// The function to name where there is room for one: the first culprit, else the first suspect.
+struct Lead {
+  std::string hedge;     // "perhaps " for a suspect
+  std::string function;  // empty if there is neither
+};
+Lead lead_of(const Blame& blame);
 // An amount of the blame's cost, signed if the blame is for a change.
 std::string amount_of(const Blame& blame, std::int64_t value);
 
+inline constexpr std::string_view below_cutoff = "below cut-off";
 inline constexpr std::string_view everything_else = "everything else";
 inline constexpr std::string_view ceiling_advice =
     "Accepting does not lift a ceiling: lower the cost, or raise the max in the config.";

@@ -61,6 +61,16 @@ void read(std::string_view key, const Json& value, Costs& costs) {
   }
 }
 
+void read(std::string_view key, const Json& value, std::vector<SmallSite>& sites) {
+  std::string text;
+  read(key, value, text);
+  auto parsed = small_sites_from(text);
+  const auto too_large = [](const SmallSite& site) { return site.ir > max_count; };
+  if (!parsed || std::ranges::any_of(*parsed, too_large))
+    throw wrong_type(key, value, "KEY:COUNT pairs with a space between them");
+  sites = std::move(*parsed);
+}
+
 void read(std::string_view key, const Json& value, Site& site);
 void read(std::string_view key, const Json& value, ProcessShare& share);
 void read(std::string_view key, const Json& value, Selection& selection);
@@ -125,6 +135,7 @@ void read_figures(const Json::object_t& object, TestResult& test) {
   read_key(object, "counters", test.counters);
   read_key(object, "runs", test.runs);
   read_key(object, "cutoff", test.attribution.cutoff);
+  read_key(object, "small", test.attribution.small);
   read_key(object, "sites", test.attribution.sites);
   if (test.counters.empty()) throw bad_input(R"(it is "measured" but has no "counters")");
   const auto by_name = [](const Site& site) { return std::tie(site.object, site.function); };

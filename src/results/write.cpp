@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t baseline_bytes_per_test = 3000;
 // Of a test's keys, punctuation and cut-offs.
-constexpr std::size_t baseline_frame_bytes = 320;
+constexpr std::size_t baseline_frame_bytes = 340;
 
 std::string json_of(const std::string& text) {
   const auto is_plain = [](unsigned char c) {
@@ -119,6 +119,7 @@ std::string with_costs(Group object, const Costs& costs) {
 void add_attribution(Group& test, const Attribution& attribution, bool with_places) {
   if (attribution.cutoff != Costs{})
     test.add("cutoff", with_costs(Group("{}"), attribution.cutoff));
+  test.add_any("small", small_sites_text(attribution.small));
   if (attribution.sites.empty()) return;
   Group sites("[]", 4);
   for (const Site& site : attribution.sites) {

@@ -11,6 +11,7 @@ from harness import Gate
 from made_up import measured, results_file
 
 LEDGER = "grindgate-files.txt"
+LASTING = {LEDGER, ".gitignore"}
 REPORTS = {"results.json", "junit.xml", "report.md", "report.html"}
 
 
@@ -30,18 +31,30 @@ def passed(gate: Gate) -> Path:
 def test_a_command_that_fails_leaves_no_stale_report(gate: Gate, words: list[str]) -> None:
     out = passed(gate)
     gate("compare", *words).expect(2)
-    assert files_in(out) == {}
+    assert set(files_in(out)) == LASTING
 
 
 def test_a_compare_that_fails_keeps_the_results_that_it_was_to_read(gate: Gate) -> None:
     out = passed(gate)
     results = (out / "results.json").read_bytes()
     gate("compare", "--config", "typo.yml").expect(2)
-    assert set(files_in(out)) == {LEDGER, "results.json"}
+    assert set(files_in(out)) == {*LASTING, "results.json"}
     gate("compare", out, "r.json").expect(2, "which is one of their parts")
     gate("compare", "r.json", "--baseline", out / "results.json").expect(2, "would be replaced")
     gate("compare").expect(0)
     assert (out / "results.json").read_bytes() == results
+
+
+def test_only_a_folder_that_grindgate_made_is_ignored_by_git(gate: Gate) -> None:
+    ignore = passed(gate) / ".gitignore"
+    assert ignore.read_text() == "*\n"
+    ignore.write_text("profiles/\n")
+    passed(gate)
+    assert ignore.read_text() == "profiles/\n"
+    (gate.folder / "mine").mkdir()
+    for out in ("mine", "absent/.."):
+        gate("compare", "r.json", "--out", out).expect(0)
+        assert not (gate.folder / out / ".gitignore").exists()
 
 
 def test_the_users_files_in_the_folder_stay(gate: Gate) -> None:
@@ -104,10 +117,10 @@ def test_a_write_that_is_cut_short_leaves_no_old_or_partial_report(
     results_file(gate, "r.json", [measured("New")])
     run = with_writes_cut_short(gate, limit, killed, "compare", "r.json")
     left = files_in(out)
-    assert killed or ("cannot write" in run.output and left == {})
+    assert killed or ("cannot write" in run.output and set(left) == LASTING)
 
     gate("compare", "r.json").expect(0)
     whole = files_in(out)
-    assert not [name for name in whole if name.startswith(".")]
+    assert [name for name in whole if name.startswith(".")] == [".gitignore"]
     assert "report.html" not in left
     assert all(left[name] == whole[name] for name in REPORTS & set(left))

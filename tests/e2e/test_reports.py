@@ -1,6 +1,8 @@
 """The console, JUnit and markdown reports and `show`, read by independent parsers."""
 
+import os
 import re
+import time
 from typing import Any
 
 import html5lib
@@ -125,9 +127,18 @@ def test_show_prints_a_test_in_full(gate: Gate) -> None:
         "70,000 8,000 > malloc", "450,000 1,500 225 47 cells.push_back(cell);",
         "peak: 96.0 KiB useful, 4,096 B extra and 2,048 B of stacks", "80.0 KiB └ main",
         "stored/profiles/a/callgrind.out")
-    assert max(map(len, run.output.splitlines())) <= 80, run.output
+    assert "…" not in run.output
     for words in (["unit::Csv.Large", "--from", "stored"], ["*.Lar*", "--out", "stored"]):
-        assert gate("show", *words).output == run.output
+        assert gate("show", *words).output.split("\n", 1)[1] == run.output.split("\n", 1)[1]
+
+
+def test_show_and_accept_say_which_results_they_use(gate: Gate) -> None:
+    mixed_run(gate)
+    then = time.time() - 2 * 3600 - 10
+    os.utime(gate.folder / "stored/results.json", (then, then))
+    for words in (["show", "Csv.Large"], ["accept"]):
+        gate(*words, "--out", "stored").expect(
+            0, "Using stored/results.json, written 2 h 00 min ago")
 
 
 def test_show_without_profiles_says_so(gate: Gate) -> None:

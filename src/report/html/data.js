@@ -17,7 +17,8 @@
  *   peak: number, tree: TreeRow[], files: string[]}} Profile
  * @typedef {{name: string, place: string, calls: string, before: string, after: string,
  *   amount: string, value: number}} BlameRow
- * @typedef {{label: string, ofChange: boolean, total: string, rows: BlameRow[]}} Blame
+ * @typedef {{label: string, caveat: string, ofChange: boolean, total: string,
+ *   rows: BlameRow[]}} Blame
  * @typedef {{name: string, ir: ?number, heap: ?number}} Process
  * @typedef {{cause: string, output: string, notes: string[], reproduce: string, folder: string,
  *   processes: Process[], blames: Blame[], profile: ?Profile}} TestBody

@@ -35,8 +35,8 @@ function unfoldingName(name, place, profiled) {
  * @param {Blame} blame
  * @param {ProfiledFunction[]} functions
  */
-function blameCard({label, ofChange, total, rows}, functions) {
-  const largest = Math.max(...rows.map((row) => Math.abs(row.value)));
+function blameCard({label, caveat, ofChange, total, rows}, functions) {
+  const largest = Math.max(1, ...rows.map((row) => Math.abs(row.value)));
   const cells = rows.map(({name, place, calls, before, after, amount, value}) => {
     const kind = !ofChange ? '' : value > 0 ? 'broken' : 'improved';
     return [
@@ -48,7 +48,7 @@ function blameCard({label, ofChange, total, rows}, functions) {
   const sum = [el('b', 'leaf', 'total'), '', ...(ofChange ? ['', ''] : []), el('b', {}, total)];
   const figures = ofChange ? ['>Baseline', '>Current', '>Change'] : ['>Amount'];
   return card(ofChange ? `Change in ${label}` : `${capitalised(label)} by function`,
-      'Library code is charged to the function that called it',
+      caveat || 'Library code is charged to the function that called it',
       table(['Function', '>Calls', ...figures], [...cells, sum]));
 }
 

@@ -54,16 +54,17 @@ TEST_F(Profiles, ANameNeverBecomesAPath) {
     EXPECT_EQ(read_file(out / homes[i] / "massif.out"), ids[i]);
   }
   keep({});
-  EXPECT_THAT(all_files(), testing::IsEmpty());
+  EXPECT_THAT(all_files(),
+              testing::UnorderedElementsAre("out/grindgate-files.txt", "out/.gitignore"));
 }
 
 TEST_F(Profiles, TheNextRunRemovesItsOwnAndLeavesTheUsers) {
   const std::string home = keep({"t::a", "t::b"})[0];
   write_atomically(out / home / "notes.txt", "mine");
   const std::string next_home = keep({"t::a"})[0];
-  EXPECT_THAT(all_files(),
-              testing::UnorderedElementsAre("out/grindgate-files.txt", "out/" + home + "/notes.txt",
-                                            "out/" + next_home + "/massif.out"));
+  EXPECT_THAT(all_files(), testing::UnorderedElementsAre(
+                               "out/grindgate-files.txt", "out/.gitignore",
+                               "out/" + home + "/notes.txt", "out/" + next_home + "/massif.out"));
 }
 
 TEST_F(Profiles, NeitherALinkNorTheLedgerLeadsOutOfTheFolder) {

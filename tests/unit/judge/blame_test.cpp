@@ -54,7 +54,33 @@ TEST(Blame, ASiteBelowTheCutOffIsNotNew) {
   const TestResult before = with_sites({{"f", 1000}}, 50);
   EXPECT_EQ(rows_between(before, with_sites({{"f", 1000}, {"g", 50}})), "rest +0");
   EXPECT_EQ(rows_between(before, with_sites({{"f", 1000}, {"g", 450}})), "g +400, rest +0");
-  EXPECT_EQ(rows_between(with_ir("t", 1000), with_sites({{"f", 900}, {"g", 450}})), "rest +350");
+  EXPECT_EQ(rows_between(with_ir("t", 1000), with_sites({{"f", 900}, {"g", 450}})),
+            "f +0, g +0, rest +350");
+}
+
+TEST(Blame, SitesThatMayHoldTheChangeComeBeforeOneThatExplainsLittle) {
+  const TestResult before = with_sites({{"f", 9000}}, 1000);
+  TestResult after = with_sites({{"f", 9010}, {"g", 500}, {"h", 900}, {"tiny", 5}}, 500);
+  EXPECT_EQ(rows_between(before, after), "h +0, g +0, f +10, rest +905");
+}
+
+TEST(Blame, ASiteTooSmallToNameInTheBaselineIsStillExactIn3Kb) {
+  std::map<std::string, std::uint64_t> sites = {{"make_token", 20'000}};
+  for (std::uint64_t i = 0; i < 300; ++i)
+    sites[fmt::format("a::long::name::of::function_{}", i)] = 1'000'000 / (i + 1);
+  const auto as_measured = [&] {
+    TestResult test = with_sites(sites);
+    for (Site& site : test.attribution.sites) site.costs.values.fill(site.costs[Cost::ir]);
+    test.attribution = largest_sites(test.attribution, 8 << 10);
+    return test;
+  };
+  const std::string text = baseline_to_json({.tests = {as_measured()}});
+  EXPECT_LE(text.size() - baseline_to_json({}).size(), 3000U);
+  EXPECT_THAT(text, testing::Not(testing::HasSubstr("make_token")));
+  const TestResult before = results_from_json(text, "b.json").tests.at(0);
+  sites["make_token"] += 30'000;
+  EXPECT_EQ(rows_between(before, as_measured()), "make_token +30000, rest +0");
+  EXPECT_EQ(rows_between(as_measured(), before), "make_token -30000, rest +0");
 }
 
 TEST(Blame, RowsAddUpAndNeverOverstate) {
@@ -77,7 +103,8 @@ TEST(Blame, RowsAddUpAndNeverOverstate) {
     std::int64_t sum = blame.rest;
     for (const Culprit& culprit : blame.culprits) {
       const auto change = true_cost(after, culprit, cost) - true_cost(before, culprit, cost);
-      EXPECT_TRUE(culprit.change > 0 ? culprit.change <= change : culprit.change >= change);
+      EXPECT_TRUE(culprit.change == 0 ||
+                  (culprit.change > 0 ? culprit.change <= change : culprit.change >= change));
       EXPECT_TRUE(!culprit.is_new || true_cost(before, culprit, cost) == 0);
       sum += culprit.change;
       ++rows;
@@ -92,6 +119,21 @@ TEST(Blame, AnOldBreachOfACeilingIsExplainedByTheWholeFigure) {
   const Results results = run_of({with_sites({{"f", 100}, {"g", 900}})});
   const Verdict verdict = judge(results, &results, budgets_of("budgets: [{tests: t, ir: 500}]"));
   EXPECT_EQ(rows_of(verdict.tests.at(0).readings.at(0).blame), "g +900, f +100, rest +0");
+}
+
+TEST(Blame, ACommonCauseIsCountedForEachCost) {
+  const auto test = [](const std::string& id, std::uint64_t ir, std::uint64_t heap) {
+    TestResult made = with_sites({{"f", ir}}, 0, id);
+    made.counters[Counter::peak_heap] = made.attribution.sites[0].costs[Cost::peak_heap] = heap;
+    return made;
+  };
+  const Results before = run_of({test("a", 100, 8), test("b", 100, 8), test("c", 100, 8)});
+  const Results after =
+      run_of({test("a", 90'000, 90'000), test("b", 90'000, 90'000), test("c", 100, 90'000)});
+  const auto causes = judge(after, &before, budgets_of("")).common_causes;
+  ASSERT_EQ(causes.size(), 2U);
+  EXPECT_EQ(std::pair(causes[0].cost, causes[0].tests), std::pair(Cost::peak_heap, std::size_t{3}));
+  EXPECT_EQ(std::pair(causes[1].cost, causes[1].tests), std::pair(Cost::ir, std::size_t{2}));
 }
 
 TEST(Blame, OneFunctionBehindSeveralFailuresIsNamedOnce) {

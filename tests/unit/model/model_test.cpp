@@ -48,6 +48,12 @@ TEST(IsGone, OnlyWhereTheRunWouldHaveHadTheTest) {
   EXPECT_FALSE(is_gone(part, "a::2"));
 }
 
+TEST(SmallSites, TheStoredFormNeverChanges) {
+  const std::vector<SmallSite> sites = {{35, 7}, {key_of({"libcsv.so", "csv::trim"}), 950}};
+  EXPECT_EQ(small_sites_text(sites), "00000z:7 9f16h6:950");
+  EXPECT_TRUE(small_sites_from("9f16h6:950 00000z:7") == sites);
+}
+
 TEST(LargestSites, KeepsTheLargestOfEachCostAndBoundsTheRest) {
   Attribution all;
   for (std::uint64_t i = 100; i < 200; ++i) {
@@ -60,7 +66,10 @@ TEST(LargestSites, KeepsTheLargestOfEachCostAndBoundsTheRest) {
   ASSERT_GT(kept.sites.size(), 2U);
   EXPECT_EQ(kept.sites.front().function, "f100");
   EXPECT_EQ(kept.sites.back().function, "f199");
-  EXPECT_EQ(kept.cutoff[Cost::ir], kept.sites[1].costs[Cost::ir] - 1);
+  ASSERT_GT(kept.small.size(), 10U);
+  EXPECT_EQ(kept.cutoff[Cost::ir], kept.sites[1].costs[Cost::ir] - kept.small.size() - 1);
+  EXPECT_EQ(small_ir(kept, all.sites[90]), 190U);
+  EXPECT_EQ(small_ir(kept, all.sites[1]), std::nullopt);
   EXPECT_EQ(kept.cutoff[Cost::peak_heap], 0U);
   EXPECT_TRUE(largest_sites(kept, 500) == kept);
 }

@@ -9,6 +9,11 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
+TEST(Console, SaysHowToShowTheWorstTest) {
+  EXPECT_THAT(console_report(failed_verdict({regressed_test("unit::a b")}), {}, "build/my out"),
+              testing::HasSubstr("grindgate show 'unit::a b' --out 'build/my out'\n"));
+}
+
 TEST(Console, NamesTheCaseItsFiguresAndItsCulprits) {
   const TestResult result{.reproduce = "grindgate run --filter unit::A"};
   EXPECT_EQ(console_report(failed_verdict({regressed_test("unit::A", &result)}), {}),
@@ -22,6 +27,7 @@ TEST(Console, NamesTheCaseItsFiguresAndItsCulprits) {
             "\n"
             "FAILED: some tests are over budget\n"
             "  1 regressed\n"
+            "  To see a test's profile:  grindgate show unit::A\n"
             "  To accept these figures:  grindgate accept\n");
 }
 

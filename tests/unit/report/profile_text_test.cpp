@@ -24,6 +24,21 @@ TEST(ProfileText, DrawsTheHeapToScaleAndMarksThePeak) {
                         "          0 └────────────────────\n"));
 }
 
+TEST(ProfileText, CutsNamesOnlyForATerminal) {
+  const std::string name(500, 'f');
+  const std::string file(500, 'p');
+  const Detail detail{.functions = {{.function = name}}, .peak_tree = {{0, 8, name, file}}};
+  const auto whole = profile_report({}, detail, "", {.cuts = false});
+  EXPECT_THAT(whole,
+              testing::AllOf(HasSubstr(name), HasSubstr(file), testing::Not(HasSubstr("…"))));
+  EXPECT_THAT(profile_report({}, detail, "", {}), testing::Not(HasSubstr(name)));
+}
+
+TEST(ProfileText, UnnamedCodeNamesItsLibrary) {
+  const Detail detail{.functions = {{"libz.so", "(unnamed code)"}}};
+  EXPECT_THAT(profile_report({}, detail, "", {}), HasSubstr("(unnamed code) in libz.so"));
+}
+
 TEST(ProfileText, AHeapThatNeverGrewIsFlat) {
   const Detail detail{.heap = {{}}, .peak = 7};
   EXPECT_THAT(profile_report({}, detail, "", {}), HasSubstr("peak: 0 B useful"));

@@ -13,8 +13,11 @@ inline TestVerdict regressed_test(const std::string& id, const TestResult* resul
   Blame blame{.rest = 500, .total = 12'000, .of_change = true};
   blame.culprits.push_back({"", "parse_row", "src/parser.cpp", 42, 1'000, 9'500, 8'500, 1, 4'000});
   for (int i = 0; i < 6; ++i) {
-    blame.culprits.push_back(
-        {.function = "helper" + std::to_string(i), .after = 500, .change = 500, .is_new = true});
+    blame.culprits.push_back({.function = "helper" + std::to_string(i),
+                              .before = 0,
+                              .after = 500,
+                              .change = 500,
+                              .is_new = true});
   }
   const Reading reading{.metric = find_metric("ir"),
                         .current = 112'000,

@@ -28,9 +28,24 @@ TEST(Words, BlameRowsAddUpAtAnyLength) {
 
 TEST(Words, ASiteBelowTheCutOffIsNotCalledNew) {
   Blame blame{.culprits = {{.function = "f", .after = 900, .change = 800}}, .of_change = true};
-  EXPECT_EQ(blame_rows(blame, 1)[0].before, "small");
+  EXPECT_EQ(blame_rows(blame, 1)[0].before, "below cut-off");
+  EXPECT_EQ(blame_rows(blame, 1)[0].amount, "at least +800");
   blame.culprits[0].is_new = true;
   EXPECT_EQ(blame_rows(blame, 1)[0].before, "new");
+}
+
+TEST(Words, ARowThatExplainsLittleIsNotTheFirstCulprit) {
+  Blame blame{.culprits = {{.function = "f", .before = 1, .after = 100, .change = 99}},
+              .total = 1000,
+              .of_change = true};
+  EXPECT_EQ(lead_of(blame).function, "");
+  EXPECT_EQ(caveat_of(blame), "No function is known to explain a tenth of the change.");
+  blame.culprits[0] = {.function = "g", .after = 900};
+  EXPECT_EQ(lead_of(blame).hedge + lead_of(blame).function, "perhaps g");
+  EXPECT_THAT(caveat_of(blame), testing::HasSubstr("cut-off hides their size before"));
+  EXPECT_EQ(blame_rows(blame, 1)[0].amount, "unknown");
+  blame.culprits[0].change = 100;
+  EXPECT_EQ(lead_of(blame).hedge + lead_of(blame).function + caveat_of(blame), "g");
 }
 
 TEST(Words, OnlyAChangeIsSigned) {

@@ -32,6 +32,7 @@ TEST(ResultsJson, RoundTrips) {
     Results results = with_all_that_varies(dice, dice.run(4));
     results.conditions[dice.text()] = {{{dice.text(), dice.text()}}, {{dice.text(), ""}}};
     results.tests[0].attribution.cutoff[Cost::leaked_bytes] = dice.amount();
+    results.tests[0].attribution.small = {{0, dice.amount()}, {key_of({}), dice.amount()}};
     const std::string text = results_to_json(results);
     EXPECT_TRUE(results_from_json(text, "r.json") == results) << "seed " << seed;
     EXPECT_TRUE(looks_like_results(text));
@@ -93,6 +94,8 @@ TEST(ResultsJson, AFaultNamesTheFileAndTheCause) {
       {with_tests(R"({"id": "t", "outcome": "passed"})"), "in the test t: \"outcome\""},
       {with_tests(R"({"id": "t", "outcome": "failed"}, {"id": "t", "outcome": "skipped"})"),
        "duplicate test t"},
+      {with_tests(R"({"id": "t", "outcome": "measured", "small": "abc:1"})"), "KEY:COUNT pairs"},
+      {with_tests(R"({"id": "t", "outcome": "measured", "small": "abcdef:"})"), "KEY:COUNT pairs"},
       {with_counters(""), "has no \"counters\""},
       {with_counters(R"("Ir": 1, "Ir": 2)"), R"(duplicate key "Ir" in the test "t")"},
       {with_counters(R"("Ir": -1)"), "\"Ir\" must be a whole number"},

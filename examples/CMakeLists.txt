@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(text_index LANGUAGES CXX)
 
-set(REGRESSION "" CACHE STRING "Regressions to bring in: instructions, heap, cache, or a list of them")
+set(REGRESSION "" CACHE STRING "A list of regressions to bring in: instructions, heap, cache")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo)
 endif()

@@ -182,7 +182,9 @@ void apply_variables(const Entry& test, const Options& options, Target& target) 
 // Refuses a test that CTest would not start.
 Target target_for(const Project& project, const Options& options, const fs::path& build,
                   const Entry& test, const Identity& identity) {
-  if (test.command.empty()) throw refusal("CTest cannot find its program; build it first");
+  if (test.command.empty())
+    throw refusal(
+        "CTest cannot find its program; build it first, or leave it out with --ctest-exclude");
   Target target = target_named(project, options, identity.target);
   target.command = identity.command;
   if (!options.working_directory) target.working_directory = build / test.working_directory;

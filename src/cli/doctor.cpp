@@ -86,7 +86,9 @@ ExitCode doctor_command(const Options& options) {
                     1, [](const Progress&) {}};
     Checklist::passed(fmt::format("Valgrind {} at {}", found.installation.valgrind_version,
                                   found.installation.valgrind));
-    const TestResult test = try_first_test(discover({.name = "true", .command = {"true"}}), found);
+    Target trivial;
+    trivial.command = {"true"};
+    const TestResult test = try_first_test(discover(trivial), found);
     if (went_wrong(test))
       throw refusal("the probe does not work under this Valgrind: {}\n{}", test.cause, test.output);
     Checklist::passed("the probe in " + found.installation.probes.string());

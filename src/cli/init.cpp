@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 
 #include "base/format.h"
 #include "base/glob.h"
@@ -121,11 +122,10 @@ std::string findings(const Results& results, const std::vector<std::string>& uns
     if (test.seconds > slow_seconds) slow.push_back(test.id + ": " + format_seconds(test.seconds));
     largest = std::max(largest, value_of(metric_of(Cost::ir), test.counters).value_or(0));
   }
-  std::string text =
-      listed("Notices:", results.notices) +
-      listed("Could not be measured, so the gate will fail until they are mended:", failed) +
-      listed("Unsteady, and set to warn only:", unsteady) +
-      listed("Too slow for a pull request:", slow);
+  std::string text = listed("Notices:", results.notices) +
+                     listed("Could not be measured, which fails the gate:", failed) +
+                     listed("Unsteady, and set to warn only:", unsteady) +
+                     listed("Too slow for a pull request:", slow);
   if (largest > 0 && largest < workload_ir) {
     text += fmt::format(
         "\nAll tests are too small to catch a scaling problem: the largest runs {} instructions.\n"
@@ -136,10 +136,24 @@ std::string findings(const Results& results, const std::vector<std::string>& uns
 }
 
 std::string next_steps(const Options& options, const Results& results) {
-  std::string text = options.ctest
-                         ? "\nRun the gate with:\n  " +
-                               shell_command({"grindgate", "run", "--ctest", *options.ctest}) + '\n'
-                         : "\nRun the gate with:\n  grindgate run\n";
+  std::vector<std::string> words = {"grindgate", "run"};
+  for (const auto& [flag, value] : {std::pair{"--config", options.config},
+                                    {"--ctest", options.ctest},
+                                    {"--ctest-config", options.ctest_config},
+                                    {"--ctest-tests", options.ctest_tests},
+                                    {"--ctest-exclude", options.ctest_exclude}}) {
+    if (value) words.insert(words.end(), {flag, *value});
+  }
+  for (const auto& [flag, values] : {std::pair{"--filter", options.filters},
+                                     {"--ctest-label", options.ctest_labels},
+                                     {"--ctest-exclude-label", options.ctest_exclude_labels}}) {
+    for (const std::string& value : values) words.insert(words.end(), {flag, value});
+  }
+  std::string text = "\nRun the gate with:\n  " + shell_command(words) + '\n';
+  if (!options.filters.empty())
+    text +=
+        "The config does not keep --filter. To leave cases out for good, give the framework's own "
+        "filter after --.\n";
   text += "\nOr from CTest, with this in CMakeLists.txt:\n  find_package(grindgate REQUIRED)\n";
   for (const auto& [target, conditions] : results.conditions) {
     if (options.ctest && conditions.settings.at("region") != "test") continue;
@@ -191,6 +205,7 @@ ExitCode init_command(const Options& options) {
       return measure_workload(project, options, workload, out);
     });
   };
+  std::fputs("Every test is measured twice, to find those that are unsteady.\n", stderr);
   const Results first = measure();
   if (std::ranges::count(first.tests, Outcome::measured, &TestResult::outcome) == 0)
     throw refusal("nothing was measured, so nothing was written\n{}", findings(first, {}));

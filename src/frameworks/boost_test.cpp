@@ -15,7 +15,7 @@ Arguments boost_list_arguments(Arguments own, const std::string& report_path) {
     throw refusal(
         "Boost.Test would add the cases of --run_test to each run; select them with --filter");
   // The plain list cannot be read safely: a description may hold anything, on several lines.
-  return Arguments{"--list_content=DOT", "--report_sink=" + report_path} + own;
+  return Arguments{"--list_content=DOT", "--report_sink=" + report_path} + std::move(own);
 }
 
 // Each unit is a line such as: tu7[shape=Mrecord,color=green,label="name|file(4)"];
@@ -46,7 +46,7 @@ std::vector<Case> boost_list(const Arguments&, std::string_view output, std::str
 Arguments boost_run_arguments(Arguments own, const Case& wanted, const std::string& report_path) {
   return Arguments{"--run_test=" + wanted.selector, "--report_level=detailed",
                    "--report_format=XML", "--report_sink=" + report_path, "--color_output=no"} +
-         own;
+         std::move(own);
 }
 
 std::string boost_name(pugi::xml_node test) {

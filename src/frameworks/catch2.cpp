@@ -51,7 +51,7 @@ Arguments catch_run_arguments(Arguments own, const Case& wanted, const std::stri
   const bool seeded = std::ranges::any_of(
       own, [](const std::string& word) { return word.starts_with("--rng-seed"); });
   if (!seeded) own = std::move(own) + Arguments{"--rng-seed", "1"};
-  return Arguments{wanted.selector} + own + Arguments{"-r", "xml", "-o", report_path};
+  return Arguments{wanted.selector} + std::move(own) + Arguments{"-r", "xml", "-o", report_path};
 }
 
 CaseReport catch_confirm(const Case& wanted, std::string_view text) {

@@ -1,5 +1,7 @@
 #include "frameworks/xml_report.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/text.h"
 
@@ -31,8 +33,8 @@ void expect_only(const std::string& wanted, const std::vector<std::string>& ran)
                 abridge(join(ran, " and "), 300));
 }
 
-Arguments operator+(Arguments own, const Arguments& more) {
-  own.insert(own.end(), more.begin(), more.end());
+Arguments operator+(Arguments own, Arguments more) {
+  std::ranges::move(more, std::back_inserter(own));
   return own;
 }
 

@@ -29,6 +29,6 @@ inline std::string attribute_of(pugi::xml_node node, const char* name) {
 // Refuses unless the names of the cases that ran are the wanted one alone.
 void expect_only(const std::string& wanted, const std::vector<std::string>& ran);
 
-Arguments operator+(Arguments own, const Arguments& more);
+Arguments operator+(Arguments own, Arguments more);
 
 }  // namespace grindgate

@@ -197,6 +197,7 @@ std::string Binary::toggle_for(const std::string& function) const {
   std::string name = copies.begin()->second;
   if (copies.size() > 1 || contains(name, ".part")) {
     std::vector<std::string> names;
+    names.reserve(copies.size());
     for (const auto& [address, copy] : copies) names.push_back(copy);
     throw refusal(
         "the function {} is in several pieces or overloads: {}. Give its parameters too, or mark "

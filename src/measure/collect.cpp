@@ -260,7 +260,7 @@ class Collector {
         history_in(file_of(trace_.images[image.origin], protocol::heap_at_open)).largest.sample;
     // A whole program's stack is empty at its start, but for the loader's frames and the probe's.
     if (target_.region.kind != RegionKind::test) floor.stacks = 0;
-    floor.useful += image.depth * protocol::ballast_bytes;
+    floor.useful += image.ballast;
     floor.extra += image.depth * (target_.massif.pages_as_heap ? 0 : target_.massif.heap_admin);
     const std::uint64_t base = Snapshot{floor}.total();
     const Snapshot start = history_in(file_of(image, protocol::heap_at_open)).largest;

@@ -65,7 +65,7 @@ class Importer {
     }
     detail_.files.push_back(
         fmt::format("{}.out.{}", name_in(tool_names, file.tool), detail_.files.size() + 1));
-    sources_.push_back(file.path);
+    sources_.emplace_back(file.path);
   }
 
   TestResult finish(Conditions& conditions, const std::filesystem::path& folder) {

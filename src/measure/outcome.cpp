@@ -101,10 +101,10 @@ CaseReport outcome_of(const Session& session, const Case& wanted, const Ending& 
     if (const std::string diagnosis = diagnose_log(log); !diagnosis.empty())
       return {Outcome::refused, diagnosis + backtraces(logs)};
   }
-  const CaseReport early{Outcome::failed,
-                         fmt::format("it left in mid-test ({}), so its figures would be too low; "
-                                     "return from the test instead of calling exit",
-                                     ending.describe())};
+  CaseReport early{Outcome::failed,
+                   fmt::format("it left in mid-test ({}), so its figures would be too low; "
+                               "return from the test instead of calling exit",
+                               ending.describe())};
   if (ending.signal != 0 && trace.called_exit) return early;
   if (ending.signal != 0)
     return {Outcome::crashed, "it crashed with " + ending.describe() + backtraces(logs)};
@@ -122,7 +122,8 @@ CaseReport outcome_of(const Session& session, const Case& wanted, const Ending& 
     if (trace.started > 0) return report;
     return {Outcome::refused, "the framework never began this test, or its symbols are stripped"};
   } catch (const Error& error) {
-    return left_early ? early : CaseReport{Outcome::refused, error.what()};
+    if (left_early) return early;
+    return {Outcome::refused, error.what()};
   }
 }
 

@@ -27,7 +27,7 @@ struct SessionPlan {
 class Session {
  public:
   // `wanted` is the case to run, unless the probe is to ask.
-  Session(const Installation& installation, const Program& program, const SessionPlan& plan,
+  Session(const Installation& installation, const Program& measured, const SessionPlan& how,
           const Case& wanted);
 
   // Whether the probe asks before main, so that the program can be forked there.

@@ -8,7 +8,7 @@ namespace grindgate {
 namespace {
 
 std::filesystem::path repository_root() {
-  const auto here = std::filesystem::current_path();
+  auto here = std::filesystem::current_path();
   for (auto folder = here; folder.has_relative_path(); folder = folder.parent_path()) {
     std::error_code ignored;
     if (exists(folder / ".git", ignored)) return folder;

@@ -52,8 +52,11 @@ void Trace::add_image(const Message& message) {
     image.path = parent->path;
     image.objects = parent->objects;
     if (images.size() > first) image.label = fmt::format("fork {}", ++forks_);
-    if (parent->open) image.origin = parent->origin;
-    if (parent->open) image.depth = parent->depth + 1;
+    if (parent->open) {
+      image.origin = parent->origin;
+      image.depth = parent->depth + 1;
+      image.ballast = parent->ballast;
+    }
   }
   images.push_back(std::move(image));
 }
@@ -76,7 +79,10 @@ void Trace::record(const Message& message) {
         image.objects[whole_number(message.text.substr(0, space)).value_or(0)] = path;
       break;
     }
-    case Event::open: image.counted = image.open = true; break;
+    case Event::open:
+      image.counted = image.open = true;
+      image.ballast += whole_number(message.text).value_or(0);
+      break;
     case Event::close: image.open = false; break;
     case Event::exec:
     case Event::no_exec: image.exec = message.text; break;

@@ -170,10 +170,11 @@ std::vector<SourceFrame> DebugInfo::frames_at(std::uint64_t address) {
   int line = 0;
   dwarf_lineno(row, &line);
   std::vector<SourceFrame> frames;
-  for (auto die = chain.rbegin(); die != chain.rend(); ++die) {
-    frames.push_back({index_->name_of(*die), source_path(*unit, file), line});
-    file = dwarf_filesrc(files, number_of(*die, DW_AT_call_file), nullptr, nullptr);
-    line = static_cast<int>(number_of(*die, DW_AT_call_line));
+  std::ranges::reverse(chain);
+  for (Dwarf_Die& die : chain) {
+    frames.push_back({index_->name_of(die), source_path(*unit, file), line});
+    file = dwarf_filesrc(files, number_of(die, DW_AT_call_file), nullptr, nullptr);
+    line = static_cast<int>(number_of(die, DW_AT_call_line));
   }
   return frames;
 }

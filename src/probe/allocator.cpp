@@ -93,6 +93,11 @@ void* side_allocate(std::size_t bytes, std::size_t alignment) {
   return memory;
 }
 
+// Massif pads a block by less than its size, and adds heap_admin's 1,024 bytes at most.
+void note_size(std::size_t bytes) {
+  state.heap_bound = std::min(state.heap_bound + 2 * bytes + 1024, 1UL << 40);
+}
+
 // Inlined, so that massif finds only functions that it knows as allocators at the top of a stack.
 __attribute__((always_inline)) inline void* allocate(std::size_t bytes,
                                                      std::size_t alignment = 16) {
@@ -102,6 +107,7 @@ __attribute__((always_inline)) inline void* allocate(std::size_t bytes,
     memory = side_allocate(bytes, alignment);
   } else if (bytes < (1UL << 40)) {  // massif aborts on some sizes that can only fail
     ++region_blocks;
+    note_size(bytes + alignment);
     memory = alignment == 16 ? libc.malloc(bytes) : libc.memalign(alignment, bytes);
   }
   if (memory == nullptr) errno = ENOMEM;
@@ -173,7 +179,10 @@ GRINDGATE_EXPORT std::size_t malloc_usable_size(void* memory) noexcept {
 
 GRINDGATE_EXPORT void* realloc(void* memory, std::size_t bytes) noexcept {
   if (memory == nullptr) return allocate(bytes);
-  if (state.open && !is_side(memory)) return libc.realloc(memory, bytes);
+  if (state.open && !is_side(memory)) {
+    note_size(bytes);
+    return libc.realloc(memory, bytes);
+  }
   void* moved = bytes == 0 ? nullptr : allocate(bytes);
   if (moved != nullptr) memcpy(moved, memory, std::min(bytes, malloc_usable_size(memory)));
   if (moved != nullptr || bytes == 0) free(memory);

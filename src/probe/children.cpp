@@ -131,6 +131,7 @@ GRINDGATE_EXPORT int GRINDGATE_WRAP_LIBC(ZuFork)() {
 // Valgrind makes a vfork a fork in any case.
 GRINDGATE_EXPORT pid_t vfork() noexcept { return _Fork(); }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 GRINDGATE_EXPORT int clone(int (*function)(void*), void* stack, int flags, void* argument,
                            ...) noexcept {
   va_list rest;

@@ -58,13 +58,14 @@ struct State {
   unsigned long image = 0;
   long pid = 0;  // differs from getpid() in a process that the probe did not see start
 
-  bool open = false;  // inside the region
+  bool open = false;             // inside the region
+  unsigned long heap_bound = 0;  // no peak of the region has been higher
   bool paused = false;
   bool own_new = false;       // the program's own operator new ran inside it
   bool own_new_seen = false;  // and took memory from malloc
   std::atomic_flag allocator_lock;
 };
-extern State state;
+extern constinit State state;  // NOLINT(bugprone-dynamic-static-initializers)
 
 // state.cpp
 long raw_syscall(long number, long a = 0, long b = 0, long c = 0, long d = 0);

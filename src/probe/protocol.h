@@ -41,7 +41,7 @@ enum class Event : char {
   image = 'i',     // a program started: its path
   object = 'l',    // "<load bias> <path>" of the program or a library
   fork = 'f',      // a new process: its parent's pid
-  open = '(',      // figures count from here
+  open = '(',      // figures count from here; in a forked child, the size of its ballast
   close = ')',     // and up to here; the probe has had them written
   exec = 'x',      // a program is about to start inside the region: its path
   no_exec = 'y',   // it did not

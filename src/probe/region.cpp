@@ -83,13 +83,14 @@ void toggle_pause() {
 }
 
 void reopen_in_child() {
-  tell(Event::open);
+  // A smaller ballast leaves more of the child's own sites above massif's threshold.
+  ballast = state.meter == Meter::heap ? state.heap_bound + 1 : protocol::ballast_bytes;
+  tell(Event::open, ShortText().number(ballast).c_str());
   if (under_callgrind()) {
     VALGRIND_MONITOR_COMMAND("zero");
     return;
   }
   ++fork_depth;
-  ballast = protocol::ballast_bytes;
   grindgate_ballast(ballast);
   have_massif_write("snapshot", protocol::heap_at_open);
   if (state.meter != Meter::pages) have_massif_write("xtmemory", protocol::allocations_at_open);

@@ -157,7 +157,7 @@ __attribute__((constructor(101))) static void find_libc_start_main() {
   libc_start_main = reinterpret_cast<StartMain>(dlsym(RTLD_NEXT, "__libc_start_main"));
 }
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
 GRINDGATE_EXPORT int __libc_start_main(Main main, int count, char** arguments, void* init,
                                        void* fini, void* loader_fini, void* stack_end) {
   // Valgrind reads the original after each fork, so the program must not be able to change it.

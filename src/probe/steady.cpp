@@ -39,7 +39,7 @@ void* map_pages(char* address, std::size_t bytes, int protection) {
 // Takes blocks of one size until malloc has no old memory left to make them from.
 void use_up(std::size_t bytes) {
   for (int i = 0; i < (1 << 24); ++i) {
-    char* volatile block = static_cast<char*>(malloc(bytes));  // NOLINT(clang-analyzer-unix.Malloc)
+    char* volatile block = static_cast<char*>(malloc(bytes));
     if (block == nullptr || (block >= zone && block < zone + zone_bytes)) return;
   }
 }

@@ -81,7 +81,7 @@ ExitCode publish(const Project& project, const Options& options, const Results& 
               return stored_detail(out.path(), test);
             }));
   out.write("summary.json", summary_report(verdict, project.baseline.has_value()));
-  fmt::print("{}", console_report(verdict, current_terminal()));
+  fmt::print("{}", console_report(verdict, current_terminal(), options.out));
   return verdict.exit_code;
 }
 

@@ -70,7 +70,7 @@ CaseReport boost_confirm(const Case& wanted, std::string_view text) {
   };
   if (any_suite("failed") || any_suite("aborted")) return {Outcome::failed};
   if (own ? own.mapped() == "skipped" : any_suite("skipped")) return {Outcome::skipped};
-  if (!own) expect_only(wanted.name, {});
+  if (!own) expect_only(wanted, {}, boost_name);
   if (own.mapped() != "passed") return {Outcome::failed};
   if (results.empty()) return {};
   return {Outcome::measured,

@@ -57,10 +57,7 @@ Arguments catch_run_arguments(Arguments own, const Case& wanted, const std::stri
 CaseReport catch_confirm(const Case& wanted, std::string_view text) {
   const XmlReport report(text);
   const auto tests = report.all("TestCase");
-  std::vector<std::string> ran;
-  std::ranges::transform(tests, std::back_inserter(ran),
-                         [](auto test) { return attribute_of(test, "name"); });
-  expect_only(wanted.name, ran);
+  expect_only(wanted, tests, [](pugi::xml_node test) { return attribute_of(test, "name"); });
   const auto result = tests[0].child("OverallResult");
   if (!result.attribute("success").as_bool()) {
     std::vector<std::string> failures;

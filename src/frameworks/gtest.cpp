@@ -56,9 +56,7 @@ CaseReport gtest_confirm(const Case& wanted, std::string_view text) {
   if (!report.all("failure").empty()) return {Outcome::failed};
   auto tests = report.all("testcase");
   std::erase_if(tests, [](auto test) { return attribute_of(test, "status") != "run"; });
-  std::vector<std::string> ran;
-  std::ranges::transform(tests, std::back_inserter(ran), gtest_name);
-  expect_only(wanted.name, ran);
+  expect_only(wanted, tests, gtest_name);
   return {attribute_of(tests[0], "result") == "skipped" ? Outcome::skipped : Outcome::measured};
 }
 

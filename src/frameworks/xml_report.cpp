@@ -24,11 +24,14 @@ std::vector<pugi::xml_node> XmlReport::all(std::string_view name) const {
   return found;
 }
 
-void expect_only(const std::string& wanted, const std::vector<std::string>& ran) {
+void expect_only(const Case& wanted, const std::vector<pugi::xml_node>& tests,
+                 std::string (*name_of)(pugi::xml_node)) {
+  std::vector<std::string> ran;
+  std::ranges::transform(tests, std::back_inserter(ran), name_of);
   if (ran.empty())
     throw refusal(
         "the framework ran no case when asked for this one; check the target's arguments");
-  if (ran.size() == 1 && trim(ran[0]) == trim(wanted)) return;
+  if (ran.size() == 1 && trim(ran[0]) == trim(wanted.name)) return;
   throw refusal("the framework cannot run this case alone, and ran {}; rename it",
                 abridge(join(ran, " and "), 300));
 }

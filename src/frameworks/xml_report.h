@@ -26,8 +26,9 @@ inline std::string attribute_of(pugi::xml_node node, const char* name) {
   return node.attribute(name).value();
 }
 
-// Refuses unless the names of the cases that ran are the wanted one alone.
-void expect_only(const std::string& wanted, const std::vector<std::string>& ran);
+// Refuses unless the cases that ran are the wanted one alone.
+void expect_only(const Case& wanted, const std::vector<pugi::xml_node>& tests,
+                 std::string (*name_of)(pugi::xml_node));
 
 Arguments operator+(Arguments own, Arguments more);
 

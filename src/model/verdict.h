@@ -24,7 +24,8 @@ struct Culprit {
   bool is_new = false;  // it certainly had none of this cost in the baseline
 };
 
-// Culprits, largest first in the direction of the change, and `rest` add up to `total`.
+// Culprits, largest first in the direction of the change unless suspects lead, and `rest` add up to
+// `total`.
 struct Blame {
   Cost cost = Cost::ir;
   std::vector<Culprit> culprits;

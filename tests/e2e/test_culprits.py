@@ -15,6 +15,7 @@ PLANTED = {"Copy": "total_length", "Reserve": "labels", "Quadratic": "count_know
 def test_the_first_culprit_is_the_function_that_changed(gate: Gate) -> None:
     gate.write("grindgate.yml", "reruns: 0\nbudgets: [{tests: '*Leak', leaked_bytes: 0}]")
     gate("run", build("culprits.cpp", "-DCHANGED=0", *GTEST)).expect(0)
+    gate("show", "Planted.Deep").expect(0, "shop::make_node", "free(keep(malloc(2000)))")
     gate("accept").expect(0)
     assert (gate.folder / "grindgate.baseline.json").stat().st_size < 10 * 3000
     run = gate("run", build("culprits.cpp", "-DCHANGED=1", *GTEST)).expect(1, "1 unchanged")
@@ -28,7 +29,6 @@ def test_the_first_culprit_is_the_function_that_changed(gate: Gate) -> None:
     assert named == PLANTED
     for test in run.tests.values():
         assert sum(site.get("ir", 0) for site in test["sites"]) == test["counters"]["Ir"]
-    gate("show", "Planted.Deep").expect(0, "shop::make_node", "malloc(2000)")
 
 
 def test_figures_agree_with_valgrind_s_own_tools(gate: Gate) -> None:

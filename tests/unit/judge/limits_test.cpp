@@ -100,10 +100,9 @@ TEST(Limits, AnUnsteadyTestIsJudgedOnItsBestRun) {
   const Results cleared = with_runs({1'500'000, 900'000, 1'010'000});
   const Verdict verdict = judge(cleared, &baseline, budgets_of(""));
   EXPECT_EQ(verdict.tests.at(0).state, TestState::unchanged);
-  EXPECT_THAT(
-      verdict.notices,
-      testing::ElementsAre(testing::HasSubstr("1 test is unsteady, and judged on the best run: t "
-                                              "(instructions 900,000 to 1,500,000 in 3 runs)")));
+  EXPECT_THAT(verdict.notices, testing::ElementsAre(testing::HasSubstr(
+                                   "1 test is unsteady, and judged on the best run: t "
+                                   "(instructions 900,000 to 1,500,000 in 3 runs)")));
   EXPECT_FALSE(over_budget(cleared.tests[0], &baseline, budgets_of("")));
 
   const Results slow = with_runs({1'500'000, 1'100'000});

@@ -48,7 +48,8 @@ def test_every_kind_of_case_is_measured_by_itself(gate: Gate) -> None:
     assert run.tests["Plain.DISABLED_Off"]["outcome"] == "skipped"
     assert run.tests["Plain.Skipped"]["outcome"] == "skipped"
     for case, size, leaked in [("Heap.Small", 3000, 0), ("Heap.NeverFreed", 50_000, 50_000),
-                               ("Heap.InTailCall", 5000, 5000), ("Holder.AllocatesInConstructor", 7000, 0)]:
+                               ("Heap.InTailCall", 5000, 5000),
+                               ("Holder.AllocatesInConstructor", 7000, 0)]:
         counters = run.counters(case)
         assert size <= counters["peak_heap"] <= size + 1000
         assert [counters[key] for key in ("allocations", "allocated_bytes", "leaked_bytes")] == [

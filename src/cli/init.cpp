@@ -13,7 +13,6 @@
 #include "report/log_safe.h"
 #include "results/accept.h"
 #include "results/json.h"
-#include "settings/settings.h"
 
 namespace grindgate {
 namespace {
@@ -181,10 +180,8 @@ Project new_project(const Options& options) {
   if (options.shard) throw bad_input("init measures all tests, so it takes no --shard");
   Project project{.config_path = options.config.value_or("grindgate.yml"),
                   .out = output_path(options)};
-  project.settings =
-      parse_settings("", project.config_path, [](const std::filesystem::path&) { return false; });
-  project.baseline_path =
-      options.baseline.value_or(project.config_path.parent_path() / "grindgate.baseline.json");
+  project.settings = settings_from("", project.config_path);
+  project.baseline_path = baseline_path_for(options, project.settings, project.config_path);
   for (const auto& path : {project.config_path, project.baseline_path}) {
     if (!options.force && exists(symlink_status(path)))
       throw bad_input("{} exists; give --force to replace it", path.string());

@@ -8,6 +8,20 @@
 namespace grindgate {
 namespace fs = std::filesystem;
 
+Settings settings_from(std::string_view text, const fs::path& config_path) {
+  return parse_settings(text, config_path, [](const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+  });
+}
+
+fs::path baseline_path_for(const Options& options, const Settings& settings,
+                           const fs::path& config_path) {
+  if (options.baseline) return *options.baseline;
+  if (!settings.baseline.empty()) return settings.baseline;
+  return config_path.parent_path() / "grindgate.baseline.json";
+}
+
 Project load_config(const Options& options) {
   Project project{.config_path = options.config.value_or("grindgate.yml"),
                   .out = output_path(options)};
@@ -20,15 +34,16 @@ Project load_config(const Options& options) {
   }
   const std::string text =
       project.config_path.empty() ? "" : read_file(project.config_path, max_config_bytes);
-  project.settings = parse_settings(text, project.config_path, [](const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_regular_file(path, ignored);
-  });
-
-  project.baseline_path = options.baseline.value_or(project.settings.baseline);
-  project.baseline_named = !project.baseline_path.empty();
-  if (!project.baseline_named)
-    project.baseline_path = project.config_path.parent_path() / "grindgate.baseline.json";
+  project.settings = settings_from(text, project.config_path);
+  project.baseline_path = baseline_path_for(options, project.settings, project.config_path);
+  project.baseline_named = options.baseline || !project.settings.baseline.empty();
+  // Each run would be judged against the one before, so a second try would always pass.
+  if (std::error_code absent;
+      !options.baseline &&
+      fs::equivalent(project.baseline_path, project.out / results_name, absent)) {
+    throw bad_input("{}: the baseline is the file that each run replaces; name one outside {}",
+                    project.config_path.string(), project.out.string());
+  }
   return project;
 }
 

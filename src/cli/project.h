@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string_view>
 
 #include "cli/options.h"
 #include "model/results.h"
@@ -22,8 +23,13 @@ struct Project {
   const Results* baseline_or_null() const { return baseline ? &*baseline : nullptr; }
 };
 
-// Reads the config and the baseline. A damaged one, or a named config that is missing, is bad
-// input.
+// Parses a config's text, and looks for its commands on the disk.
+Settings settings_from(std::string_view text, const std::filesystem::path& config_path);
+// The flag's, the config's or the default.
+std::filesystem::path baseline_path_for(const Options& options, const Settings& settings,
+                                        const std::filesystem::path& config_path);
+
+// Reads the config and the baseline. A damaged one, or a missing named config, is bad input.
 Project load_project(const Options& options);
 // The same without the baseline.
 Project load_config(const Options& options);

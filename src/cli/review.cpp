@@ -2,7 +2,6 @@
 
 #include "judge/review.h"
 #include "results/json.h"
-#include "settings/settings.h"
 
 namespace grindgate {
 namespace fs = std::filesystem;
@@ -27,10 +26,7 @@ const Results* baseline_at(const Repository& repository, const std::string& comm
                            const Project& project, const Options& options, const Settings& then,
                            std::optional<Results>& home) {
   if (project.baseline_is_base) return project.baseline_or_null();
-  const fs::path path = options.baseline.value_or(
-      then.baseline.empty()
-          ? (project.config_path.parent_path() / "grindgate.baseline.json").string()
-          : then.baseline);
+  const fs::path path = baseline_path_for(options, then, project.config_path);
   const EarlierFile file = earlier_file(repository, commit, path);
   if (file.text) return &home.emplace(results_from_json(*file.text, path));
   const bool moved = path != project.baseline_path;
@@ -44,10 +40,7 @@ Settings settings_at(const Repository& repository, const std::string& commit,
   const fs::path path = project.config_path.empty() ? "grindgate.yml" : project.config_path;
   const EarlierFile file = earlier_file(repository, commit, path);
   if (!file.in_git) return project.settings;
-  return parse_settings(file.text.value_or(""), path, [](const fs::path& program) {
-    std::error_code ignored;
-    return fs::is_regular_file(program, ignored);
-  });
+  return settings_from(file.text.value_or(""), path);
 }
 
 void add_review(Verdict& verdict, const Project& project, const Options& options,

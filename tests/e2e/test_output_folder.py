@@ -45,6 +45,12 @@ def test_a_compare_that_fails_keeps_the_results_that_it_was_to_read(gate: Gate) 
     assert (out / "results.json").read_bytes() == results
 
 
+def test_a_config_cannot_take_the_last_results_for_its_baseline(gate: Gate) -> None:
+    passed(gate)
+    gate.write("grindgate.yml", "baseline: grindgate-out/results.json")
+    gate("compare", "r.json").expect(2, "the baseline is the file that each run replaces")
+
+
 def test_only_a_folder_that_grindgate_made_is_ignored_by_git(gate: Gate) -> None:
     ignore = passed(gate) / ".gitignore"
     assert ignore.read_text() == "*\n"

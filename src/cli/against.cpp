@@ -150,8 +150,7 @@ Results measure_base(const Repository& repository, const std::string& commit, Pr
   if (tree.root().native().size() > repository.root().native().size()) {
     notices.emplace_back(
         "The merge base was built at a longer path than the work tree's, which moves the figures "
-        "of "
-        "tests that copy paths. Shorten TMPDIR, or move the work tree to a longer path.");
+        "of tests that copy paths. Shorten TMPDIR, or move the work tree to a longer path.");
   }
   if (options.ctest) {
     check_is_of_base(tree, *options.ctest);

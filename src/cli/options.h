@@ -27,11 +27,10 @@ struct Options {
   std::vector<std::string> env;            // NAME=VALUE
   std::vector<std::string> other_targets;  // targets of the same baseline that other runs measure
 
-  // Taking tests from CTest.
+  // Taking tests from CTest. Tests and labels are chosen by CMake's regular expressions.
   std::optional<std::string> ctest;
   std::optional<std::string> ctest_config;
-  std::optional<std::string>
-      ctest_tests;  // this and the next three are CMake's regular expressions
+  std::optional<std::string> ctest_tests;
   std::optional<std::string> ctest_exclude;
   std::vector<std::string> ctest_labels;
   std::vector<std::string> ctest_exclude_labels;

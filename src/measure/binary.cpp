@@ -113,8 +113,7 @@ void Binary::check_runtime(const Target& target) const {
   if (!unseen.empty()) {
     throw refusal(
         "it has an allocator of its own ({}), which massif cannot see; build the tests with the "
-        "system's, "
-        "or set \"massif: {{pages_as_heap: true}}\" or \"tools: [callgrind]\"",
+        "system's, or set \"massif: {{pages_as_heap: true}}\" or \"tools: [callgrind]\"",
         unseen);
   }
 }
@@ -190,8 +189,7 @@ std::string Binary::toggle_for(const std::string& function) const {
   if (copies.empty()) {
     throw refusal(
         "the region is never entered: the program has no function {}. Check the spelling, with the "
-        "namespace; "
-        "a function that is inlined or stripped has no name",
+        "namespace; a function that is inlined or stripped has no name",
         function);
   }
   std::string name = copies.begin()->second;

@@ -50,9 +50,8 @@ void check_is_self_contained(const CallProfile& profile, bool toggles) {
     if (!toggles || !glob_match_any(threads, name)) continue;
     throw refusal(
         "the region calls {}, so another thread or a signal handler works for it and would not be "
-        "counted; "
-        "mark it with CALLGRIND_START_INSTRUMENTATION and CALLGRIND_STOP_INSTRUMENTATION alone, or "
-        "set \"region: process\"",
+        "counted; mark it with CALLGRIND_START_INSTRUMENTATION and CALLGRIND_STOP_INSTRUMENTATION "
+        "alone, or set \"region: process\"",
         name);
   }
 }

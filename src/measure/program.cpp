@@ -132,8 +132,7 @@ void settle_region(Program& program, const Binary& binary) {
   if (!binary.is_wrapper() && !binary.defines_all(program.framework->hooks)) {
     throw refusal(
         "its {} is stripped of the symbols that show where a test begins and ends; build without "
-        "-s and strip, "
-        "or set \"region: process\"",
+        "-s and strip, or set \"region: process\"",
         program.framework->title);
   }
   // The probe reads the names from GoogleTest's own strings, so it must know their layout.

@@ -31,11 +31,10 @@ struct Image {
   std::string path;
   std::map<std::uint64_t, std::string> objects;  // by load address
   std::string label = "test";                    // as in ProcessShare
-  std::size_t origin =
-      0;          // the image that opened the region which this one was forked in, or itself
-  int depth = 0;  // forks since then
-  std::uint64_t ballast = 0;  // the bytes that those added
-  bool counted = false;       // the region was open at some time
+  std::size_t origin = 0;                        // the image that opened its region, maybe itself
+  int depth = 0;                                 // forks since then
+  std::uint64_t ballast = 0;                     // the bytes that those added
+  bool counted = false;                          // the region was open at some time
   bool open = false;
   std::string exec;  // the program that it became inside the region
 

@@ -34,8 +34,8 @@ std::vector<std::string> callgrind_arguments(const CallgrindOptions& options,
 std::vector<std::string> massif_arguments(const MassifOptions& options, const std::string& folder) {
   std::vector<std::string> words = {
       "--tool=massif", "--massif-out-file=" + path_pattern(folder, heap_at_exit) + ".ms",
-      "--peak-inaccuracy=0",  // At 0, most of a file is empty branches. Where the probe's ballast
-                              // is large, nothing else will do.
+      "--peak-inaccuracy=0",
+      // At 0, most of a file is empty branches, but a large ballast would hide every other one.
       options.stacks || options.pages_as_heap ? "--threshold=0" : "--threshold=0.01",
       "--alignment=16",
       // Massif would otherwise replace the program's own operator new, and the probe's.

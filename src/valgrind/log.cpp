@@ -18,15 +18,13 @@ struct Symptom {
 constexpr auto symptoms = std::to_array<Symptom>({
     {"unhandled instruction bytes: 0x62",
      "it uses an AVX-512 instruction, which Valgrind lacks; build without -march=native and "
-     "-mavx512*, "
-     "for example with -march=x86-64-v3"},
+     "-mavx512*, for example with -march=x86-64-v3"},
     {"unhandled instruction bytes",
      "it uses an instruction that Valgrind lacks; build without -march=native, or use a newer "
      "Valgrind"},
     {"Possibly corrupted debuginfo file",
      "this Valgrind cannot read the program's debug information, as happens with clang's DWARF 5 "
-     "before "
-     "Valgrind 3.20; build with -gdwarf-4, or use a newer Valgrind"},
+     "before Valgrind 3.20; build with -gdwarf-4, or use a newer Valgrind"},
     {"No space left on device", "the disk is full; free some space in /tmp"},
     {"Valgrind's memory management: out of memory",
      "Valgrind ran out of memory; lower -j, or give the machine more"},

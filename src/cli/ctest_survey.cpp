@@ -28,8 +28,10 @@ bool may_pass_filters(const Entry& test, const Identity& identity,
 }
 
 bool is_catch2(const std::string& program) {
+  Target target;
+  target.command = {program};
   try {
-    const Framework* framework = Binary({.command = {program}}).framework();
+    const Framework* framework = Binary(target).framework();
     return framework != nullptr && framework->name == "catch2";
   } catch (const Error&) {
     // Measuring will refuse it too, and should do so once for all its cases.

@@ -17,7 +17,7 @@ class CodeMap {
   void add(Dwarf_Die& die) {
     for_each_range(die, [&](Dwarf_Addr start, Dwarf_Addr end) {
       // The linker leaves discarded code at address 0.
-      if (start != 0) ranges_.try_emplace(start, end, die);
+      if (start != 0 && start < end) ranges_.try_emplace(start, end, die);
     });
   }
 
@@ -90,20 +90,14 @@ std::string source_path(Dwarf_Die& unit, const char* file) {
   if (file == nullptr) return "";
   Dwarf_Attribute attribute;
   const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
-  return std::filesystem::path(folder != nullptr ? folder : "") / file;
+  return folder == nullptr || *file == '/' ? file : std::string(folder) + '/' + file;
 }
 
-void find_inlined(Dwarf_Die& scope, Dwarf_Addr address, std::vector<Dwarf_Die>& chain) {
-  const std::size_t depth = chain.size();
+void add_inlined_calls(CodeMap& calls, Dwarf_Die& scope) {
   for_each_child(scope, [&](Dwarf_Die& child) {
     const int tag = dwarf_tag(&child);
-    if (chain.size() > depth || (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_lexical_block))
-      return;
-    const bool has_code =
-        dwarf_hasattr(&child, DW_AT_low_pc) != 0 || dwarf_hasattr(&child, DW_AT_ranges) != 0;
-    if (has_code && dwarf_haspc(&child, address) != 1) return;
-    if (has_code && tag == DW_TAG_inlined_subroutine) chain.push_back(child);
-    find_inlined(child, address, chain);
+    if (tag == DW_TAG_inlined_subroutine) calls.add(child);
+    if (tag == DW_TAG_lexical_block) add_inlined_calls(calls, child);
   });
 }
 
@@ -115,6 +109,13 @@ struct DebugInfo::Index {
   CodeMap unit_code;
   std::map<const void*, CompilationUnit> units;
   std::unordered_map<const void*, std::string> names;
+  std::unordered_map<const void*, CodeMap> inlined_calls;  // by the function that makes them
+
+  std::optional<Dwarf_Die> inlined_at(Dwarf_Die& function, Dwarf_Addr address) {
+    const auto [calls, is_new] = inlined_calls.try_emplace(function.addr);
+    if (is_new) add_inlined_calls(calls->second, function);
+    return calls->second.find(address);
+  }
 
   CompilationUnit& unit_of(Dwarf_Die die) {
     Dwarf_Die top{};
@@ -164,7 +165,7 @@ std::vector<SourceFrame> DebugInfo::frames_at(std::uint64_t address) {
   Dwarf_Files* files = nullptr;
   if (!function || row == nullptr || dwarf_getsrcfiles(&*unit, &files, nullptr) != 0) return {};
   std::vector<Dwarf_Die> chain = {*function};
-  find_inlined(*function, address, chain);
+  while (const auto inner = index_->inlined_at(chain.back(), address)) chain.push_back(*inner);
 
   const char* file = dwarf_linesrc(row, nullptr, nullptr);
   int line = 0;

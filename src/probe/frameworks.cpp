@@ -39,12 +39,19 @@ const char* string_at(const char* object, std::size_t offset) {
   return *reinterpret_cast<const char* const*>(object + offset);
 }
 
+// Calls a function as if nothing had called this one. Massif would otherwise record and print the
+// framework's dozen outer frames for every allocation.
+__attribute__((noinline)) void call_as_outermost(OrigFn original, const char* self) {
+  asm volatile(".cfi_escape 0x16, 16, 1, 0x30");  // DW_CFA_val_expression: the return address is 0
+  CALL_FN_v_W(original, self);
+}
+
 void run_in_turn(OrigFn original, const char* self, Point point, const char* name) {
   prepare_to_serve();
   const Turn turn = take_turn(point, name);
   if (turn == Turn::pass_over) return;
   armed = point == Point::test;
-  CALL_FN_v_W(original, self);
+  call_as_outermost(original, self);
   armed = false;
   if (turn == Turn::in_child) leave_child();
 }
@@ -85,6 +92,7 @@ GRINDGATE_HOOK(gtest_suite, ZuZZN7testing9TestSuite3RunEv) {
 }
 
 GRINDGATE_HOOK(gtest_test, ZuZZN7testing8TestInfo3RunEv) {
+  if (state.scope == Scope::gtest) return call_as_outermost(original, self), 0;
   if (state.scope != Scope::gtest_asking) return call(original, self, argument, extra);
   LongText name;
   name << string_at(self, 0) << '.' << string_at(self, 32);

@@ -68,18 +68,28 @@ void settle_heap(Phase phase) {
 }
 
 void sweep_caches() {
-  static const volatile char* data = nullptr;
-  if (data == nullptr)
-    data = static_cast<char*>(map_pages(nullptr, state.sweep_bytes + state.sweep_step, PROT_READ));
+  // Each load straddles two lines, and a turn of the loop makes many: callgrind is slow at both.
+  constexpr std::size_t loads = 32;
+  const std::size_t stride = 2 * state.sweep_step;
+  static char* data = nullptr;
+  if (data == nullptr) {
+    data = static_cast<char*>(
+        map_pages(nullptr, state.sweep_bytes + loads * stride, PROT_READ | PROT_WRITE));
+    // A fork copies the page tables only of a mapping that was written to.
+    if (data != nullptr) *data = 1;
+  }
   // 32 KiB of jumps, one in each line of the instruction cache.
   asm volatile(".rept 512\n jmp 1f\n .balign 64\n 1:\n .endr");
+  if (data == nullptr) return;
   // Valgrind drops a load whose value is unused.
-  static volatile char sink = 0;
-  char sum = 0;
-  const std::size_t step = state.sweep_step;
-  for (std::size_t at = 0; data != nullptr && at < state.sweep_bytes; at += 2 * step)
-    sum = static_cast<char>(sum + data[at] + data[at + step]);
-  sink = static_cast<char>(sink + sum);
+  static volatile short sink = 0;
+  short sum = 0;
+  for (const char* at = data + state.sweep_step - 1; at < data + state.sweep_bytes;) {
+    asm volatile(".rept %c3\n add (%1), %0\n add %2, %1\n .endr"
+                 : "+r"(sum), "+r"(at)
+                 : "r"(stride), "n"(loads));
+  }
+  sink = static_cast<short>(sink + sum);
 }
 
 }  // namespace

@@ -38,6 +38,8 @@ std::vector<std::string> massif_arguments(const MassifOptions& options, const st
       // At 0, most of a file is empty branches, but a large ballast would hide every other one.
       options.stacks || options.pages_as_heap ? "--threshold=0" : "--threshold=0.01",
       "--alignment=16",
+      // A short test mostly pays for translation, and following jumps repeats some of it.
+      "--vex-guest-chase=no",
       // Massif would otherwise replace the program's own operator new, and the probe's.
       "--soname-synonyms=somalloc=nouserintercepts",
       // Only Valgrind's matching of names needs this; it is slow to read.

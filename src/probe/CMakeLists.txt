@@ -25,7 +25,8 @@ endfunction()
 include_directories(..)
 include_directories(SYSTEM "${GRINDGATE_VALGRIND_INCLUDE_DIR}")
 # Without -fno-builtin, loops become calls into libc, whose cost would count as the test's.
-add_compile_options(-O2 -g0 -fno-exceptions -fasynchronous-unwind-tables -fno-rtti -fno-builtin
+# Each fork translates the probe's code anew, so small code is the fastest.
+add_compile_options(-Os -g0 -fno-exceptions -fasynchronous-unwind-tables -fno-rtti -fno-builtin
   -fno-stack-protector -fno-threadsafe-statics -fsized-deallocation -U_FORTIFY_SOURCE -fPIC
   -Wall -Wextra $<$<BOOL:${GRINDGATE_WERROR}>:-Werror>)
 

@@ -92,7 +92,10 @@ GRINDGATE_HOOK(gtest_suite, ZuZZN7testing9TestSuite3RunEv) {
 }
 
 GRINDGATE_HOOK(gtest_test, ZuZZN7testing8TestInfo3RunEv) {
-  if (state.scope == Scope::gtest) return call_as_outermost(original, self), 0;
+  if (state.scope == Scope::gtest) {
+    call_as_outermost(original, self);
+    return 0;
+  }
   if (state.scope != Scope::gtest_asking) return call(original, self, argument, extra);
   LongText name;
   name << string_at(self, 0) << '.' << string_at(self, 32);

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cinttypes>
 #include <cstdio>
+#include <unordered_map>
 
 #include "base/text.h"
 #include "valgrind/lines.h"
@@ -44,13 +45,7 @@ class CallProfile::Parser {
  private:
   using Ids = std::unordered_map<std::uint64_t, const std::string*>;
 
-  auto entry_for(std::string_view name) {
-    const auto found = profile_.names_.find(name);
-    return found != profile_.names_.end() ? found
-                                          : profile_.names_.try_emplace(std::string(name)).first;
-  }
-
-  const std::string* intern(std::string_view name) { return &entry_for(name)->first; }
+  const std::string* intern(std::string_view name) { return &*profile_.names_.emplace(name).first; }
 
   // "(7) name" defines an id, and "(7)" uses it. "(below main)" is a plain name.
   const std::string* name_in_table(Ids& ids, std::string_view text) {
@@ -65,7 +60,7 @@ class CallProfile::Parser {
   }
 
   CalledFunction* function_in(const std::string* object, const std::string* name) {
-    CalledFunction*& function = entry_for(*name)->second[object];
+    CalledFunction*& function = profile_.by_object_and_name_[{object, name}];
     if (function != nullptr) return function;
     profile_.functions.push_back({profile_.functions.size(), object, name, intern("???")});
     return function = &profile_.functions.back();
@@ -117,8 +112,9 @@ class CallProfile::Parser {
     if (text.empty() && !calls) return;
     const Events costs = take_events(text);
     const auto of = [&](Counter counter) { return costs[static_cast<std::size_t>(counter)]; };
-    Tally& tally =
-        function_->places[{address_, file_, static_cast<int>(line_), calls ? callee_ : nullptr}];
+    const Place place{address_, file_, static_cast<int>(line_), calls ? callee_ : nullptr};
+    next_place_ = function_->places.try_emplace(next_place_, place);
+    Tally& tally = (next_place_++)->second;
     tally.effort[0] += of(Counter::Ir);
     tally.effort[1] += of(Counter::D1mr) + of(Counter::D1mw);
     tally.effort[2] += of(Counter::ILmr) + of(Counter::DLmr) + of(Counter::DLmw);
@@ -140,6 +136,7 @@ class CallProfile::Parser {
     } else if (key == "fn") {
       function_ = function_in(object_, name_in_table(function_ids_, value));
       function_->file = file_ = function_file_;
+      next_place_ = function_->places.begin();
     } else if (key == "cob") {
       callee_object_ = name_in_table(object_ids_, value);
     } else if (key == "cfi" || key == "cfl" || key == "jfi") {
@@ -218,6 +215,7 @@ class CallProfile::Parser {
   const std::string* function_file_;
   const std::string* callee_object_ = nullptr;
   CalledFunction* function_ = nullptr;
+  std::map<Place, Tally>::iterator next_place_;  // a guess, as places mostly come in order
   CalledFunction* callee_ = nullptr;
   std::optional<std::uint64_t> calls_;  // set between "calls=" and its cost line
   Events part_total_{};

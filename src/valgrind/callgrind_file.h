@@ -6,7 +6,7 @@
 #include <istream>
 #include <map>
 #include <string>
-#include <unordered_map>
+#include <unordered_set>
 
 #include "model/metrics.h"
 
@@ -26,13 +26,7 @@ struct Place {
   int line = 0;
   const CalledFunction* callee = nullptr;
 
-  bool operator==(const Place&) const = default;
-};
-
-struct PlaceHash {
-  std::size_t operator()(const Place& place) const noexcept {
-    return place.address * 31 + place.line + reinterpret_cast<std::uintptr_t>(place.callee);
-  }
+  auto operator<=>(const Place&) const = default;
 };
 
 struct Tally {
@@ -46,7 +40,7 @@ struct CalledFunction {
   const std::string* name = nullptr;
   const std::string* file = nullptr;
   Events self{};
-  std::unordered_map<Place, Tally, PlaceHash> places;
+  std::map<Place, Tally> places;
 };
 
 // The sum of any number of callgrind files. It grows with the code that ran, not with their size.
@@ -61,13 +55,13 @@ class CallProfile {
 
   std::deque<CalledFunction> functions;
   std::vector<Counter> events;  // those that the files have
-  std::map<std::string, std::string>
-      headers;  // cmd, pid, creator, and I1, D1, LL as "size,ways,line"
+  // cmd, pid, creator, and I1, D1, LL as "size,ways,line".
+  std::map<std::string, std::string> headers;
 
  private:
   class Parser;
-  std::map<std::string, std::unordered_map<const std::string*, CalledFunction*>, std::less<>>
-      names_;
+  std::unordered_set<std::string> names_;
+  std::map<std::pair<const std::string*, const std::string*>, CalledFunction*> by_object_and_name_;
 };
 
 }  // namespace grindgate

@@ -38,9 +38,8 @@ Project load_config(const Options& options) {
   project.baseline_path = baseline_path_for(options, project.settings, project.config_path);
   project.baseline_named = options.baseline || !project.settings.baseline.empty();
   // Each run would be judged against the one before, so a second try would always pass.
-  if (std::error_code absent;
-      !options.baseline &&
-      fs::equivalent(project.baseline_path, project.out / results_name, absent)) {
+  if (!options.baseline && fs::weakly_canonical(fs::absolute(project.baseline_path)) ==
+                               fs::weakly_canonical(fs::absolute(project.out / results_name))) {
     throw bad_input("{}: the baseline is the file that each run replaces; name one outside {}",
                     project.config_path.string(), project.out.string());
   }

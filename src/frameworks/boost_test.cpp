@@ -91,10 +91,13 @@ const Framework& boost_test() {
       "Boost.Test framework internal error",
       {"_ZN5boost9unit_test19results_collector_t15test_unit_start*",
        "_ZN5boost9unit_test19unit_test_monitor_t21execute_and_translate*"},
+      {"_ZN5boost9unit_test9framework3runEmb", "_ZN5boost9unit_test14unit_test_mainEPF*"},
       boost_list_arguments,
       boost_list,
       boost_run_arguments,
-      boost_confirm};
+      boost_confirm,
+      placeholder_name(),
+      [](std::string selector) { return padded(std::move(selector), ':'); }};
   return framework;
 }
 

@@ -84,10 +84,13 @@ const Framework& catch2_v3() {
       "which test or tests to use",
       {"_ZN5Catch11XmlReporter16testCaseStartingERKNS_12TestCaseInfoE",
        "_ZN5Catch11XmlReporter13testCaseEndedERKNS_13TestCaseStatsE"},
+      {"_ZN5Catch7Session11runInternalEv"},
       catch3_list_arguments,
       catch3_list,
       catch_run_arguments,
-      catch_confirm};
+      catch_confirm,
+      placeholder_name(),
+      [](std::string selector) { return padded(std::move(selector), ' '); }};
   return framework;
 }
 

@@ -9,4 +9,11 @@ std::span<const Framework* const> frameworks() {
   return all;
 }
 
+std::string padded(std::string selector, char filler) {
+  selector.resize(protocol::longest_selector, filler);
+  return selector;
+}
+
+std::string placeholder_name() { return padded("GrindgatePlaceholder", 'X'); }
+
 }  // namespace grindgate

@@ -34,12 +34,18 @@ struct Framework {
   std::vector<std::string> signs;  // globs over mangled symbols; any one shows that it is in use
   std::string_view stripped_sign;  // a text that shows the same without symbols
   std::vector<std::string> hooks;  // the probe needs all of these
+  std::vector<std::string> stops;  // and these, to fork after the framework's start-up
 
   Arguments (*list_arguments)(Arguments own, const std::string& report_path);
   std::vector<Case> (*read_list)(const Arguments& own, std::string_view output,
                                  std::string_view report);
   Arguments (*run_arguments)(Arguments own, const Case& wanted, const std::string& report_path);
   CaseReport (*confirm)(const Case& wanted, std::string_view report);
+
+  // A selector that matches no case, and the bytes in which the framework keeps a selector once it
+  // has read its arguments, padded to one size. GoogleTest has neither.
+  std::string placeholder;
+  std::string (*in_memory)(std::string selector) = nullptr;
 };
 
 // A name may have a row for each major version. A program that shows the signs of several, as one
@@ -51,6 +57,10 @@ const Framework& catch2_v3();
 const Framework& catch2_v2();
 const Framework& doctest();
 const Framework& boost_test();
+
+// For frameworks that select by name. A longer selector is cut, and so confirms no case.
+std::string padded(std::string selector, char filler);
+std::string placeholder_name();
 
 // GoogleTest's arguments where the probe picks the case. They name no case and no file, since each
 // test copies the flags, and so would pay for their length.

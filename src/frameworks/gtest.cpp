@@ -77,6 +77,10 @@ const Framework& gtest() {
       "This program contains tests written using ",
       {"_ZN7testing8internal17TestEventRepeater11OnTestStartERKNS_8TestInfoE",
        "_ZN7testing8internal17TestEventRepeater9OnTestEndERKNS_8TestInfoE"},
+      // The probe reads the names from GoogleTest's own strings, so it must know their layout.
+      {"_ZN7testing9TestSuite3RunEv", "_ZN7testing8TestInfo3RunEv",
+       "_ZN7testing8TestInfoC*NSt7__cxx11*",
+       "_ZN7testing8internal17TestEventRepeater16OnTestPartResultERKNS_14TestPartResultE"},
       gtest_list_arguments,
       gtest_list,
       gtest_run_arguments,

@@ -135,13 +135,7 @@ void settle_region(Program& program, const Binary& binary) {
         "-s and strip, or set \"region: process\"",
         program.framework->title);
   }
-  // The probe reads the names from GoogleTest's own strings, so it must know their layout.
-  program.forks_at_tests =
-      program.framework == &gtest() &&
-      binary.defines_all(
-          {"_ZN7testing9TestSuite3RunEv", "_ZN7testing8TestInfo3RunEv",
-           "_ZN7testing8TestInfoC*NSt7__cxx11*",
-           "_ZN7testing8internal17TestEventRepeater16OnTestPartResultERKNS_14TestPartResultE"});
+  program.forks_at_tests = binary.defines_all(program.framework->stops);
 }
 
 }  // namespace

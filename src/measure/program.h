@@ -15,7 +15,7 @@ struct Program {
   Target target;  // its first word is the real program's path, and its region is not `automatic`
   const Framework* framework = nullptr;
   bool is_wrapper = false;
-  bool forks_at_tests = false;  // the probe can stop GoogleTest before each suite and test
+  bool forks_at_tests = false;  // the probe can stop the framework after its start-up
   std::string toggle;           // of a function region
   std::vector<Case> cases;      // one without a name for a plain program
   Conditions conditions;

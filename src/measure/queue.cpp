@@ -34,8 +34,8 @@ Queue::Queue(const std::vector<PlannedTest>& tests, int workers, ProgressHandler
     const Program& program = *tests[i].program;
     for (const Tool tool : program.target.tools) {
       Lane*& lane = lanes[{&program, tool}];
-      if (lane == nullptr)
-        lane = &lanes_.emplace_back(Lane{&program, tool, program.forks_at_tests});
+      const bool by_answers = program.forks_at_tests && program.framework == &gtest();
+      if (lane == nullptr) lane = &lanes_.emplace_back(Lane{&program, tool, by_answers});
       lane->waiting[fastest_level(program)].push_back(&jobs_.emplace_back(Job{&tests[i], i, tool}));
       weight_ += weight_of(jobs_.back());
     }

@@ -30,8 +30,9 @@ const std::vector<std::string>& never_passed() {
 Sandbox::Sandbox() : folder_("/tmp/grindgate-XXXXXX") { fs::create_directory(path() / "tmp"); }
 
 std::string Sandbox::take_report() const {
-  std::string report = fs::exists(report_path()) ? read_file(report_path()) : "";
-  fs::remove(report_path());
+  if (!fs::exists(report_path())) return "";
+  std::string report = read_file(report_path());
+  fs::resize_file(report_path(), 0);
   return report;
 }
 

@@ -18,7 +18,7 @@ class Sandbox {
   // Its length never varies, and it holds nothing that Valgrind or LD_PRELOAD would misread.
   const std::filesystem::path& path() const { return folder_.path(); }
   std::string report_path() const { return path() / "report.xml"; }
-  // Removes the framework's report, and gives its text; empty if there is none.
+  // Gives the framework's report, if any, and empties the file, which a server may hold open.
   std::string take_report() const;
 
   // The target's program with `arguments`, in its working directory and a sealed environment.

@@ -104,10 +104,21 @@ Command Session::command_for(const Installation& installation, const Case& wante
   return command;
 }
 
+void Session::write_for_probe(const char* name, const std::string& bytes) const {
+  if (!(std::ofstream(sandbox.path() / name) << bytes).flush())
+    throw refusal("cannot write in {}: {}", sandbox.path().string(), last_error());
+}
+
 void Session::set_case(const Case& wanted) {
-  std::ofstream file(sandbox.path() / protocol::arguments_file);
-  for (const std::string& word : arguments_for(wanted)) file << word << '\0';
-  if (!file.flush()) throw refusal("cannot write in {}: {}", sandbox.path().string(), last_error());
+  std::string words;
+  for (const std::string& word : arguments_for(wanted)) words += word + '\0';
+  write_for_probe(protocol::arguments_file, words);
+}
+
+void Session::set_selector(const std::string& selector) {
+  const Framework& framework = *program.framework;
+  write_for_probe(protocol::selector_file,
+                  framework.in_memory(framework.placeholder) + framework.in_memory(selector));
 }
 
 std::optional<Message> Session::next(double seconds) {
@@ -149,11 +160,13 @@ void Session::begin_test() {
 
 void Session::end_test() {
   trace.end_test();
+  sandbox.take_report();
   sandbox.remove_new_temporary_files();
   for (const auto& entry : std::filesystem::directory_iterator(sandbox.path())) {
     const std::string name = entry.path().filename();
     const auto is_servers = [&](const Image& image) { return contains(name, '.' + image.key()); };
-    if (contains(name, ".") && std::ranges::none_of(trace.images, is_servers))
+    if (contains(name, ".") && entry.path() != sandbox.report_path() &&
+        std::ranges::none_of(trace.images, is_servers))
       std::filesystem::remove(entry);
   }
 }

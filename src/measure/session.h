@@ -37,8 +37,9 @@ class Session {
   // up or all processes are gone.
   std::optional<Message> next(double seconds);
   void answer(protocol::Answer answer);
-  // For the next go-ahead before main.
+  // For the next go-ahead, before main or after the framework has read its arguments.
   void set_case(const Case& wanted);
+  void set_selector(const std::string& selector);
 
   const std::optional<Ending>& ending() const { return child_->ending(); }
   void signal_all(int signal, const std::set<pid_t>& except) const {
@@ -59,6 +60,7 @@ class Session {
 
  private:
   Arguments arguments_for(const Case& wanted) const;
+  void write_for_probe(const char* name, const std::string& bytes) const;
   Command command_for(const Installation& installation, const Case& wanted) const;
 
   Descriptor events_;

@@ -90,6 +90,7 @@ class Worker {
     suite_failed_ |= std::exchange(session_.trace.failed, false);
     clock_ = {};
     const Answer answer = point == Point::main    ? before_main(hazard)
+                          : point == Point::cases ? before_cases(hazard)
                           : point == Point::suite ? before_suite(hazard, name)
                                                   : before_test(hazard, name);
     if (answer == Answer::run_forked) forks_.push_back({question.pid, point});
@@ -102,10 +103,28 @@ class Worker {
       demote(any_job, Level::process, hazard_text(hazard, "before main"));
       return Answer::pass_over;
     }
+    if (selects_late()) {
+      const std::string& placeholder = session_.program.framework->placeholder;
+      session_.set_case({.selector = placeholder});
+      session_.set_selector(placeholder);
+    }
     if (assignment_.level == Level::at_test) return Answer::run_here;
     job_ = queue_.claim(assignment_, any_job);
     if (job_ == nullptr) return Answer::pass_over;
     session_.set_case(*job_->test->test_case);
+    return Answer::run_forked;
+  }
+
+  bool selects_late() const {
+    return assignment_.level == Level::at_test && session_.program.framework != &gtest();
+  }
+
+  Answer before_cases(Hazard hazard) {
+    if (hazard != Hazard::none)
+      demote(any_job, Level::before_main, hazard_text(hazard, "after the start-up"));
+    job_ = queue_.claim(assignment_, any_job);
+    if (job_ == nullptr) return Answer::pass_over;
+    session_.set_selector(job_->test->test_case->selector);
     return Answer::run_forked;
   }
 
@@ -167,6 +186,7 @@ class Worker {
       job.report = {Outcome::refused, error.what()};
     }
     const bool never_started = session_.trace.images.empty();
+    const bool began = session_.trace.started > 0;
     session_.end_test();
     job.seconds = clock_.seconds();
     queue_.note_run(assignment_, job);
@@ -187,6 +207,9 @@ class Worker {
         return unconfirmed_.push_back(&job);
       }
     }
+    // The program's own main may have had the framework act on the placeholder already.
+    if (selects_late() && !began && !ending.timed_out && job.report.outcome != Outcome::skipped)
+      return queue_.put_back(assignment_, {&job}, Level::before_main, "");
     // What keeps Valgrind from starting the program does so for every test.
     if (never_started) fail_with(job.report, job.output, queue_.claim_all(assignment_, any_job));
     queue_.finish(assignment_, job);

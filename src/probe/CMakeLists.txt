@@ -30,8 +30,8 @@ add_compile_options(-Os -g0 -fno-exceptions -fasynchronous-unwind-tables -fno-rt
   -fno-stack-protector -fno-threadsafe-statics -fsized-deallocation -U_FORTIFY_SOURCE -fPIC
   -Wall -Wextra $<$<BOOL:${GRINDGATE_WERROR}>:-Werror>)
 
-add_library(grindgate_probe_parts OBJECT children.cpp frameworks.cpp region.cpp server.cpp state.cpp
-  steady.cpp)
+add_library(grindgate_probe_parts OBJECT children.cpp frameworks.cpp region.cpp selector.cpp
+  server.cpp state.cpp steady.cpp)
 set_target_properties(grindgate_probe_parts PROPERTIES LINK_LIBRARIES ""
   INTERPROCEDURAL_OPTIMIZATION OFF CXX_VISIBILITY_PRESET hidden)
 grindgate_probe(probe $<TARGET_OBJECTS:grindgate_probe_parts>)

@@ -87,6 +87,7 @@ void* side_allocate(std::size_t bytes, std::size_t alignment) {
     if ((1UL << order) > arena_bytes - arena_used) return nullptr;
     block = arena + arena_used;
     arena_used += 1UL << order;
+    state.start_up_heap = {arena, arena_used};
   }
   char* memory = block + alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
   header_of(memory) = {block, order};

@@ -48,12 +48,11 @@ __attribute__((noinline)) void call_as_outermost(OrigFn original, const char* se
 
 void run_in_turn(OrigFn original, const char* self, Point point, const char* name) {
   prepare_to_serve();
-  const Turn turn = take_turn(point, name);
-  if (turn == Turn::pass_over) return;
+  if (!take_turn(point, name)) return;
   armed = point == Point::test;
   call_as_outermost(original, self);
   armed = false;
-  if (turn == Turn::in_child) leave_child();
+  leave_if_child(0);
 }
 
 }  // namespace
@@ -81,6 +80,16 @@ static long call_outside(Scope scope, OrigFn original, const char* self, const c
   const long result = call(original, self, argument, extra);
   if (state.scope == scope) toggle_pause();
   return result;
+}
+
+// The server alone goes on into the rest of main, which may tear down what every child needs.
+static long run_cases(Scope scope, OrigFn original, const char* self, const char* argument,
+                      long extra) {
+  const bool is_own = state.scope == scope && !has_opened();
+  if (is_own && !fork_for_cases()) return 0;
+  const long code = call(original, self, argument, extra);
+  if (is_own) leave_if_child(static_cast<int>(code));
+  return code;
 }
 
 // GoogleTest. From OnTestStart to OnTestEnd covers the fixture, and leaves out the printing.
@@ -129,6 +138,14 @@ GRINDGATE_HOOK(
 
 // Catch2 and doctest call a test between two calls to the reporter that grindgate selects.
 
+GRINDGATE_HOOK(catch_run, ZuZZN5Catch7Session11runInternalEv) {
+  return run_cases(Scope::catch2, original, self, argument, extra);
+}
+
+GRINDGATE_HOOK(doctest_run, ZuZZN7doctest7Context3runEv) {
+  return run_cases(Scope::doctest, original, self, argument, extra);
+}
+
 GRINDGATE_HOOK(catch_start, ZuZZN5Catch11XmlReporter16testCaseStartingERKNSZu12TestCaseInfoE) {
   const long result = call(original, self, argument, extra);
   if (state.scope == Scope::catch2) begin_test();
@@ -163,6 +180,19 @@ GRINDGATE_HOOK(doctest_end,
 }
 
 // Boost.Test runs a case and each of its fixtures under its monitor, but also global fixtures.
+
+GRINDGATE_HOOK(boost_run, ZuZZN5boost9unitZutest9framework3runEmb) {
+  if (state.scope == Scope::boost && !fork_for_cases()) return 0;
+  return call(original, self, argument, extra);
+}
+
+// Its report is whole only here.
+GRINDGATE_HOOK(boost_main, ZuZZN5boost9unitZutest14unitZutestZumainEPFZa) {
+  const bool is_own = state.scope == Scope::boost && !has_opened();
+  const long code = call(original, self, argument, extra);
+  if (is_own) leave_if_child(static_cast<int>(code));
+  return code;
+}
 
 GRINDGATE_HOOK(
     boost_unit,

@@ -6,7 +6,7 @@
 #include <array>
 #include <atomic>
 #include <cstddef>
-#include <string_view>
+#include <span>
 
 #include "probe/protocol.h"
 
@@ -56,6 +56,7 @@ struct State {
   unsigned long sweep_bytes = 0;
   unsigned long sweep_step = 0;
   unsigned long image = 0;
+  std::span<char> start_up_heap;
   long pid = 0;  // differs from getpid() in a process that the probe did not see start
 
   bool open = false;             // inside the region
@@ -97,9 +98,14 @@ char** copy_to_fresh_pages(char* const* strings);
 // Runs before any set-up, with or without forks, so that both ways see the same heap. It also
 // leaves the probe's own code translated for each child.
 void prepare_to_serve();
-enum class Turn { pass_over, here, in_child };
-// Asks grindgate whether to run something, forking as often as it says.
-Turn take_turn(protocol::Point point, const char* name);
-[[noreturn]] void leave_child();
+// Asks grindgate whether to run something, forking as often as it says. True where it is to run.
+bool take_turn(protocol::Point point, const char* name);
+// Ends a child that was forked inside main, as if it had exited with this code. In any other
+// process it does nothing.
+void leave_if_child(int code);
+
+// selector.cpp
+// Forks a child for each case, which alone selects it. False where the framework is to run none.
+bool fork_for_cases();
 
 }  // namespace grindgate::probe

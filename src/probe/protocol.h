@@ -55,7 +55,8 @@ enum class Event : char {
   done = 'd',  // a forked child and all its descendants are gone: its wait status
 };
 
-enum class Point : char { main = 'm', suite = 's', test = 't' };
+// GoogleTest stops at each suite and test, and the other frameworks as they start to run cases.
+enum class Point : char { main = 'm', suite = 's', test = 't', cases = 'c' };
 // What a fork at this point would lose.
 enum class Hazard : char { none = '-', thread = 't', child = 'c', timer = 'a' };
 
@@ -65,6 +66,10 @@ enum class Answer : char { pass_over = 'n', run_here = 'h', run_forked = 'f' };
 
 // main's arguments, each ended by a NUL; read after a go-ahead at Point::main.
 inline constexpr const char* arguments_file = "arguments";
+// With this file, the probe asks at Point::cases. It has two halves: the placeholder that the
+// arguments select, as it lies in the heap, and the bytes that a forked child writes over it.
+inline constexpr const char* selector_file = "selector";
+inline constexpr unsigned long longest_selector = 512;
 
 // Files that massif writes at the probe's request are "<prefix><pid>.<image>.ms".
 inline constexpr const char* heap_at_open = "level.";

@@ -1,4 +1,4 @@
-// The fork server: stops before main, a suite or a test, and lets grindgate say what to run.
+// The fork server: stops at a Point, and lets grindgate say what to run.
 
 #include <alloca.h>
 #include <dlfcn.h>
@@ -63,8 +63,9 @@ Answer ask(Point point, const char* name) {
   return answer;
 }
 
-// Shared with the children. One sets it to say that the SIGKILL which ends it is its own.
-bool* child_left = nullptr;
+// Shared with the children. One that ends itself with SIGKILL leaves its wait status there.
+int* left_with = nullptr;
+pid_t leaver = 0;
 
 // Returns true in the child, and false in the parent once the child's whole family is gone.
 bool fork_and_wait() {
@@ -77,9 +78,10 @@ bool fork_and_wait() {
   sigaction(SIGCHLD, &plain, &own);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 
-  if (child_left == nullptr)
-    child_left = static_cast<bool*>(
-        mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  if (left_with == nullptr)
+    left_with = static_cast<int*>(
+        mmap(nullptr, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  *left_with = -1;
   const pid_t child = _Fork();  // unlike fork(), runs none of the program's atfork handlers
   if (child == 0) return sigaction(SIGCHLD, &own, nullptr) == 0;
   int result = W_EXITCODE(126, 0);
@@ -88,7 +90,7 @@ bool fork_and_wait() {
     if (ended < 0 && errno != EINTR) break;
     if (ended == child) result = status;
   }
-  if (std::exchange(*child_left, false)) result = 0;
+  if (*left_with >= 0) result = std::exchange(*left_with, -1);
   sigaction(SIGCHLD, &own, nullptr);
   for (int fd = 3; fd < static_cast<int>(offsets.size()); ++fd) {
     if (offsets[fd] >= 0) lseek(fd, offsets[fd], SEEK_SET);
@@ -118,7 +120,7 @@ Main program_main = nullptr;
 int serve_main(int count, char** arguments, char**) {
   // GoogleTest's forks come later, so its start-up can still run uninstrumented.
   if (state.scope != Scope::gtest_asking) prepare_to_serve();
-  if (take_turn(Point::main, "") == Turn::pass_over) return 0;
+  if (!take_turn(Point::main, "")) return 0;
   arguments = read_arguments(arguments[0], count);
   return program_main(count, arguments, environ);
 }
@@ -132,21 +134,22 @@ void prepare_to_serve() {
   settle(Phase::set_up);
 }
 
-Turn take_turn(Point point, const char* name) {
+bool take_turn(Point point, const char* name) {
   const int saved_errno = errno;
   Answer answer = ask(point, name);
   while (answer == Answer::run_forked && !fork_and_wait()) answer = ask(point, name);
   errno = saved_errno;
-  if (answer == Answer::pass_over) return Turn::pass_over;
-  return answer == Answer::run_here ? Turn::here : Turn::in_child;
+  if (answer == Answer::run_forked && point != Point::main) leaver = getpid();
+  return answer != Answer::pass_over;
 }
 
-void leave_child() {
+void leave_if_child(int code) {
+  if (getpid() != leaver) return;
   fflush(nullptr);
   // On an exit, or on a kill(), Valgrind would write each profile once more.
-  *child_left = true;
+  *left_with = W_EXITCODE(code & 0xff, 0);
   sigqueue(getpid(), SIGKILL, {});
-  _exit(0);
+  _exit(code);
 }
 
 using StartMain = int (*)(Main, int, char**, void*, void*, void*, void*);

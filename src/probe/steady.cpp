@@ -140,6 +140,7 @@ GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, sbrk)(std::intptr_t c
   if (wanted > mapped && map_pages(mapped, wanted - mapped, PROT_READ | PROT_WRITE) == nullptr)
     return MAP_FAILED;
   zone_break += change;
+  state.start_up_heap = {zone, zone_break};
   return old_break;
 }
 

@@ -43,7 +43,7 @@ CaseReport own_report(const Session& session, const Case& wanted, const Ending& 
   const Trace& trace = session.trace;
   const Framework* framework = session.program.framework;
   CaseReport report;
-  if (session.plan.by_answers) {
+  if (session.asks_at_tests()) {
     report.outcome = trace.failed    ? Outcome::failed
                      : trace.skipped ? Outcome::skipped
                                      : Outcome::measured;

@@ -34,8 +34,8 @@ Queue::Queue(const std::vector<PlannedTest>& tests, int workers, ProgressHandler
     const Program& program = *tests[i].program;
     for (const Tool tool : program.target.tools) {
       Lane*& lane = lanes[{&program, tool}];
-      const bool by_answers = program.forks_at_tests && program.framework == &gtest();
-      if (lane == nullptr) lane = &lanes_.emplace_back(Lane{&program, tool, by_answers});
+      if (lane == nullptr)
+        lane = &lanes_.emplace_back(Lane{&program, tool, program.forks_at_tests});
       lane->waiting[fastest_level(program)].push_back(&jobs_.emplace_back(Job{&tests[i], i, tool}));
       weight_ += weight_of(jobs_.back());
     }
@@ -87,7 +87,7 @@ std::optional<Assignment> Queue::choose() {
         weight *= static_cast<double>(jobs.size()) / static_cast<double>(servers + 1);
       const std::pair rank(level == Level::alone ? 0 : servers > 0 ? 1 : 2, weight);
       if (best && rank <= best_rank) continue;
-      best = {&lane, level, lane.by_answers};
+      best = {&lane, level, lane.by_answers || level == Level::at_test};
       best_rank = rank;
     }
   }

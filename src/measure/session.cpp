@@ -72,9 +72,10 @@ bool Session::asks_before_main(const Program& program) {
 }
 
 Arguments Session::arguments_for(const Case& wanted) const {
-  if (plan.by_answers) return gtest_arguments_for_all(program.own_arguments());
+  if (asks_at_tests()) return gtest_arguments_for_all(program.own_arguments());
   if (program.framework == nullptr) return program.own_arguments();
-  return program.framework->run_arguments(program.own_arguments(), wanted, sandbox.report_path());
+  const Case named = selects_late() ? Case{.selector = program.framework->placeholder} : wanted;
+  return program.framework->run_arguments(program.own_arguments(), named, sandbox.report_path());
 }
 
 Command Session::command_for(const Installation& installation, const Case& wanted) const {
@@ -89,7 +90,7 @@ Command Session::command_for(const Installation& installation, const Case& wante
   command.words.insert(command.words.begin(), words.begin(), words.end());
 
   Scope scope = target.region.kind == RegionKind::test ? program.framework->scope : Scope::whole;
-  if (plan.by_answers) scope = Scope::gtest_asking;
+  if (asks_at_tests()) scope = Scope::gtest_asking;
   const CallgrindOptions& caches = target.callgrind;
   Environment& env = command.env;
   env[protocol::mode_variable] =
@@ -113,12 +114,10 @@ void Session::set_case(const Case& wanted) {
   std::string words;
   for (const std::string& word : arguments_for(wanted)) words += word + '\0';
   write_for_probe(protocol::arguments_file, words);
-}
-
-void Session::set_selector(const std::string& selector) {
+  if (!selects_late()) return;
   const Framework& framework = *program.framework;
-  write_for_probe(protocol::selector_file,
-                  framework.in_memory(framework.placeholder) + framework.in_memory(selector));
+  write_for_probe(protocol::selector_file, framework.in_memory(framework.placeholder) +
+                                               framework.in_memory(wanted.selector));
 }
 
 std::optional<Message> Session::next(double seconds) {

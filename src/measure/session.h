@@ -19,7 +19,7 @@ inline constexpr int starts_and_stops_alone = 1;
 
 struct SessionPlan {
   Tool tool = Tool::callgrind;
-  bool by_answers = false;  // the probe picks GoogleTest's case, not the arguments
+  bool by_answers = false;  // the probe picks the case, not the arguments
   int convention = 0;
 };
 
@@ -33,13 +33,16 @@ class Session {
   // Whether the probe asks before main, so that the program can be forked there.
   static bool asks_before_main(const Program& program);
 
+  // The two ways in which the probe picks a case: GoogleTest's, and that of the other frameworks.
+  bool asks_at_tests() const { return plan.by_answers && program.framework == &gtest(); }
+  bool selects_late() const { return plan.by_answers && program.framework != &gtest(); }
+
   // The next question or `done`, after recording all that came before it. Nothing once the time is
   // up or all processes are gone.
   std::optional<Message> next(double seconds);
   void answer(protocol::Answer answer);
   // For the next go-ahead, before main or after the framework has read its arguments.
   void set_case(const Case& wanted);
-  void set_selector(const std::string& selector);
 
   const std::optional<Ending>& ending() const { return child_->ending(); }
   void signal_all(int signal, const std::set<pid_t>& except) const {

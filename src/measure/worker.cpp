@@ -78,11 +78,11 @@ class Worker {
     const auto point = static_cast<Point>(question.text.at(0));
     const auto hazard = static_cast<Hazard>(question.text.at(1));
     const std::string name = question.text.substr(2);
-    if (point == Point::test) asked_for_test_ = true;
+    if (point == Point::test || point == Point::cases) asked_for_test_ = true;
     if (job_ != nullptr) {
       const Case& wanted = *job_->test->test_case;
-      const bool is_wanted =
-          point == Point::main || name == (point == Point::suite ? wanted.suite : wanted.name);
+      const bool is_wanted = point == Point::main || point == Point::cases ||
+                             name == (point == Point::suite ? wanted.suite : wanted.name);
       return is_wanted && session_.trace.started == 0 ? Answer::run_here : Answer::pass_over;
     }
     if (!std::exchange(has_started_, true)) queue_.note_start_up(assignment_, clock_.seconds());
@@ -103,29 +103,20 @@ class Worker {
       demote(any_job, Level::process, hazard_text(hazard, "before main"));
       return Answer::pass_over;
     }
-    if (selects_late()) {
-      const std::string& placeholder = session_.program.framework->placeholder;
-      session_.set_case({.selector = placeholder});
-      session_.set_selector(placeholder);
-    }
-    if (assignment_.level == Level::at_test) return Answer::run_here;
+    return assignment_.level == Level::at_test ? Answer::run_here : fork_for_any_job();
+  }
+
+  Answer fork_for_any_job() {
     job_ = queue_.claim(assignment_, any_job);
     if (job_ == nullptr) return Answer::pass_over;
     session_.set_case(*job_->test->test_case);
     return Answer::run_forked;
   }
 
-  bool selects_late() const {
-    return assignment_.level == Level::at_test && session_.program.framework != &gtest();
-  }
-
   Answer before_cases(Hazard hazard) {
     if (hazard != Hazard::none)
       demote(any_job, Level::before_main, hazard_text(hazard, "after the start-up"));
-    job_ = queue_.claim(assignment_, any_job);
-    if (job_ == nullptr) return Answer::pass_over;
-    session_.set_selector(job_->test->test_case->selector);
-    return Answer::run_forked;
+    return fork_for_any_job();
   }
 
   Answer before_suite(Hazard hazard, const std::string& name) {
@@ -207,9 +198,13 @@ class Worker {
         return unconfirmed_.push_back(&job);
       }
     }
-    // The program's own main may have had the framework act on the placeholder already.
-    if (selects_late() && !began && !ending.timed_out && job.report.outcome != Outcome::skipped)
-      return queue_.put_back(assignment_, {&job}, Level::before_main, "");
+    // The probe may not have found the placeholder, or main had the framework act on it earlier.
+    if (session_.selects_late() && !began && !ending.timed_out &&
+        job.report.outcome != Outcome::skipped) {
+      queue_.give_up_answers(assignment_);
+      return queue_.put_back(assignment_, {&job}, std::max(assignment_.level, Level::before_main),
+                             "");
+    }
     // What keeps Valgrind from starting the program does so for every test.
     if (never_started) fail_with(job.report, job.output, queue_.claim_all(assignment_, any_job));
     queue_.finish(assignment_, job);
@@ -253,8 +248,9 @@ class Worker {
     if (in_job || (assignment_.level == Level::before_main && has_run_job_))
       return queue_.put_back(assignment_, unconfirmed_, Level::before_main, "");
     // The compiler may have inlined the functions at which the probe asks.
-    const bool ran_unasked = assignment_.level == Level::at_test && has_started_ &&
-                             !asked_for_test_ && contains(session_.output.text(), "[ RUN      ]");
+    const bool ran_unasked =
+        assignment_.level == Level::at_test && has_started_ && !asked_for_test_ &&
+        (session_.selects_late() || contains(session_.output.text(), "[ RUN      ]"));
     if (ran_unasked) queue_.give_up_answers(assignment_);
     end_scope(ending, set_up_failed_, 0, any_job,
               "the start-up, or the global set-up or tear-down,");

@@ -24,11 +24,12 @@ endfunction()
 
 include_directories(..)
 include_directories(SYSTEM "${GRINDGATE_VALGRIND_INCLUDE_DIR}")
-# Without -fno-builtin, loops become calls into libc, whose cost would count as the test's.
+# Without -fno-builtin, loops become calls into libc, whose cost would count as the test's. So would
+# that of PLT stubs, which callgrind places in no object.
 # Each fork translates the probe's code anew, so small code is the fastest.
 add_compile_options(-Os -g0 -fno-exceptions -fasynchronous-unwind-tables -fno-rtti -fno-builtin
-  -fno-stack-protector -fno-threadsafe-statics -fsized-deallocation -U_FORTIFY_SOURCE -fPIC
-  -Wall -Wextra $<$<BOOL:${GRINDGATE_WERROR}>:-Werror>)
+  -fno-plt -fno-stack-protector -fno-threadsafe-statics -fsized-deallocation -U_FORTIFY_SOURCE
+  -fPIC -Wall -Wextra $<$<BOOL:${GRINDGATE_WERROR}>:-Werror>)
 
 add_library(grindgate_probe_parts OBJECT children.cpp frameworks.cpp region.cpp selector.cpp
   server.cpp state.cpp steady.cpp)

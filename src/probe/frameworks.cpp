@@ -86,7 +86,7 @@ static long call_outside(Scope scope, OrigFn original, const char* self, const c
 static long run_cases(Scope scope, OrigFn original, const char* self, const char* argument,
                       long extra) {
   const bool is_own = state.scope == scope && !has_opened();
-  if (is_own && !fork_for_cases()) return 0;
+  if (is_own && !select_case()) return 0;
   const long code = call(original, self, argument, extra);
   if (is_own) leave_if_child(static_cast<int>(code));
   return code;
@@ -182,7 +182,7 @@ GRINDGATE_HOOK(doctest_end,
 // Boost.Test runs a case and each of its fixtures under its monitor, but also global fixtures.
 
 GRINDGATE_HOOK(boost_run, ZuZZN5boost9unitZutest9framework3runEmb) {
-  if (state.scope == Scope::boost && !fork_for_cases()) return 0;
+  if (state.scope == Scope::boost && !select_case()) return 0;
   return call(original, self, argument, extra);
 }
 

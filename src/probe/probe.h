@@ -105,7 +105,7 @@ bool take_turn(protocol::Point point, const char* name);
 void leave_if_child(int code);
 
 // selector.cpp
-// Forks a child for each case, which alone selects it. False where the framework is to run none.
-bool fork_for_cases();
+// Asks which case the framework is to run, and selects it. False for none.
+bool select_case();
 
 }  // namespace grindgate::probe

@@ -67,7 +67,7 @@ enum class Answer : char { pass_over = 'n', run_here = 'h', run_forked = 'f' };
 // main's arguments, each ended by a NUL; read after a go-ahead at Point::main.
 inline constexpr const char* arguments_file = "arguments";
 // With this file, the probe asks at Point::cases. It has two halves: the placeholder that the
-// arguments select, as it lies in the heap, and the bytes that a forked child writes over it.
+// arguments select, as it lies in the heap, and the bytes that a go-ahead writes over it.
 inline constexpr const char* selector_file = "selector";
 inline constexpr unsigned long longest_selector = 512;
 

@@ -1,5 +1,6 @@
 // Lets Catch2, doctest and Boost.Test read their arguments once for all cases: translating their
-// parsers is much of what a fork before main costs.
+// parsers is much of what a fork before main costs. A process of its own selects in the same way,
+// so that its heap is laid out alike.
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -25,7 +26,7 @@ std::size_t read_selector() {
 
 }  // namespace
 
-bool fork_for_cases() {
+bool select_case() {
   static bool tried = false;
   if (!state.asks || std::exchange(tried, true)) return true;
   const std::size_t size = read_selector();

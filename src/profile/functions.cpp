@@ -32,6 +32,15 @@ std::vector<CallDetail> costliest(const std::map<std::string, CallDetail>& calls
   return list;
 }
 
+// The function that a PLT stub jumps to, or any other function itself.
+const CalledFunction* behind_stub(const CalledFunction* function) {
+  if (function == nullptr || *function->object != "???" || function->places.empty())
+    return function;
+  const auto& [last, tally] = *function->places.rbegin();
+  const bool only_jumps = function->self[0] <= 2 * tally.calls;
+  return last.callee != nullptr && only_jumps ? last.callee : function;
+}
+
 void fold_in(const CalledFunction& function, const std::vector<Folded*>& homes, CodeIndex& index) {
   Folded& home = *homes[function.index];
   FunctionDetail& detail = home.detail;
@@ -39,8 +48,9 @@ void fold_in(const CalledFunction& function, const std::vector<Folded*>& homes, 
   const bool is_nested = contains(*function.name, "'");
   std::uint64_t inclusive = 0;
   for (const auto& [place, tally] : function.places) {
-    Folded* callee = place.callee == nullptr ? nullptr : homes[place.callee->index];
-    if (place.callee == nullptr) {
+    const CalledFunction* called = behind_stub(place.callee);
+    Folded* callee = called == nullptr ? nullptr : homes[called->index];
+    if (called == nullptr) {
       detail.self_ir += tally.effort[0];
       detail.d1_misses += tally.effort[1];
       detail.ll_misses += tally.effort[2];
@@ -50,11 +60,11 @@ void fold_in(const CalledFunction& function, const std::vector<Folded*>& homes, 
         detail.line = place.line;
       }
     }
-    if (callee != &home || contains(*place.callee->name, "'")) inclusive += tally.effort[0];
+    if (callee != &home || contains(*called->name, "'")) inclusive += tally.effort[0];
     if (callee == nullptr) continue;
     callee->detail.calls += tally.calls;
     if (callee == &home) continue;
-    const std::uint64_t ir = contains(*place.callee->name, "'") ? 0 : tally.effort[0];
+    const std::uint64_t ir = contains(*called->name, "'") ? 0 : tally.effort[0];
     add_call(home.callees, callee->detail.function, tally.calls, ir);
     add_call(callee->callers, detail.function, tally.calls, ir);
   }
@@ -70,7 +80,8 @@ std::vector<FunctionDetail> function_details(const CallProfile& profile, const s
   std::vector<Folded*> homes;
   for (const CalledFunction& function : profile.functions) {
     FunctionDetail detail{namer.object_of(*function.object), index.name_of(*function.name)};
-    const bool shown = origin_of_object(*function.object) != Origin::probe;
+    const bool shown =
+        origin_of_object(*function.object) != Origin::probe && behind_stub(&function) == &function;
     homes.push_back(
         shown ? &folded.try_emplace({detail.object, detail.function}, Folded{detail}).first->second
               : nullptr);

@@ -20,13 +20,11 @@ std::string path_pattern(const std::string& folder, std::string_view prefix) {
 
 std::vector<std::string> callgrind_arguments(const CallgrindOptions& options,
                                              const std::string& folder) {
-  return {"--tool=callgrind",
-          "--callgrind-out-file=" + path_pattern(folder, callgrind_prefix),
+  return {"--tool=callgrind", "--callgrind-out-file=" + path_pattern(folder, callgrind_prefix),
           "--cache-sim=yes",
-          "--I1=" + geometry(options.i1),
-          "--D1=" + geometry(options.d1),
-          "--LL=" + geometry(options.ll),
-          "--dump-instr=" + yes_or_no(options.dump_instr),
+          // Zeroing misses the cost of skipped code, so earlier calls would count as the region's.
+          "--skip-plt=no", "--I1=" + geometry(options.i1), "--D1=" + geometry(options.d1),
+          "--LL=" + geometry(options.ll), "--dump-instr=" + yes_or_no(options.dump_instr),
           "--collect-jumps=" + yes_or_no(options.collect_jumps),
           "--separate-threads=" + yes_or_no(options.separate_threads)};
 }

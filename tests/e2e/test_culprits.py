@@ -43,6 +43,8 @@ def test_figures_agree_with_valgrind_s_own_tools(gate: Gate) -> None:
             row = re.search(rf"^ *([\d,]+) .*:{name}\b.*\[", table, re.M)
             own = next(f[key] for f in functions if f["function"] == name)
             assert row and own == int(row[1].replace(",", ""))
+    callers = next(f["callers"] for f in functions if f["function"] == "operator new")
+    assert "(unnamed code)" not in [caller["function"] for caller in callers]
 
     printed = check("ms_print", folder / "massif.out.1")
     peak = re.search(r"(\d+) \(peak\)", printed)

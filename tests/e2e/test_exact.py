@@ -28,7 +28,7 @@ def test_a_loop_reads_within_one_percent(
         gate: Gate, compiler: str, level: str, linking: str) -> None:
     program = build("exact.cpp", level, "-gdwarf-4", *gtest_for(level, linking), compiler=compiler)
     run = gate("run", program).expect(0)
-    assert len(run.tests) == 4
+    assert len(run.tests) == 5
     for case in run.tests:
         assert 2_000_000 <= run.counters(case)["Ir"] <= 2_020_000, case
         assert run.tests[case]["isolation"].startswith("fork")

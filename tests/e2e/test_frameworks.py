@@ -32,11 +32,27 @@ def test_the_contract(gate: Gate, framework: str) -> None:
         assert 100_000 <= counters["peak_heap"] < 104_000
         # A case that is registered with GoogleTest at run time makes its own object.
         assert counters["allocations"] == calls + (framework == "gtest" and case != "one")
-        assert tests[case]["isolation"].startswith("fork")
+        assert tests[case]["isolation"] == "fork at test"
 
     named = tests["one, [two] très"]
     alone = gate("run", program, "--filter", named["id"], "--isolation", "process").expect(0)
     assert [test["counters"] for test in alone.tests.values()] == [named["counters"]]
+
+
+@pytest.mark.parametrize("trouble, outcome, isolation", [
+    ("none", "measured", "fork at test"),
+    ("thread", "measured", "fork before main"),
+    ("tear-down", "failed", "process")])
+def test_a_main_of_the_programs_own(gate: Gate, trouble: str, outcome: str, isolation: str) -> None:
+    run = gate("run", build("own_main.cpp", "-O0", "-pthread"), "-j1", "--", trouble)
+    assert [(test["outcome"], test["isolation"]) for test in run.tests.values()] == [
+        (outcome, isolation)] * 2
+
+
+def test_another_allocator_falls_back_to_a_fork_before_main(gate: Gate) -> None:
+    run = gate("run", build("contract.cpp", *FLAGS["boost"]), "--filter", "*::one",
+               "--env=LD_PRELOAD=libjemalloc.so.2").expect(0, "fell back to a fork before main")
+    assert 2_000_000 <= run.counters("one")["Ir"] < 2_050_000
 
 
 def test_the_config_overrides_the_guess(gate: Gate) -> None:

@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <thread>
 
 #include "spin.h"
@@ -26,4 +27,17 @@ TEST(Loop, OverFork) {
   }
   wait(nullptr);
   spin(500'000);
+}
+
+// Calls through the PLT cost instructions of their own, which must stay where they were made.
+__attribute__((noinline)) static void call_libc(int times) {
+  for (int i = 0; i < times; ++i) free(keep(malloc(1)));
+}
+
+struct Prepared : testing::Test {
+  static void SetUpTestSuite() { call_libc(100'000); }
+};
+TEST_F(Prepared, AfterCallsInTheSetUp) {
+  call_libc(1);
+  spin(2'000'000);
 }

@@ -102,6 +102,11 @@ class Collector {
     }
     if (target_.region.is_marked())
       check_is_self_contained(profile, session_.plan.convention != starts_and_stops_alone);
+    if (target_.region.kind == RegionKind::markers &&
+        session_.plan.convention <= starts_and_stops_alone)
+      figures_.notes.emplace_back(
+          "CALLGRIND_START_INSTRUMENTATION empties the caches, so data that was read before it "
+          "misses again.");
     figures_.counters = counters_of(profile);
     auto [sites, lines] = charge_calls(profile, program(), index_);
     figures_.sites = std::move(sites);

@@ -116,6 +116,14 @@ CaseReport outcome_of(const Session& session, const Case& wanted, const Ending& 
   try {
     CaseReport report = ruled_report(session, wanted, ending);
     if (report.outcome == Outcome::failed && trace.called_exit) return early;
+    // It is how children and shells end, but a program by itself only does so in haste.
+    if (report.outcome == Outcome::measured && trace.has_quit && trace.images.size() == 1 &&
+        session.program.framework == nullptr && !session.program.is_wrapper) {
+      return {
+          Outcome::refused,
+          "it left through _exit, so it may not have run to its end; return from main or, if it "
+          "always ends that way, start it with sh -c"};
+    }
     if (report.outcome != Outcome::measured || target.region.kind != RegionKind::test)
       return report;
     if (left_early) return early;

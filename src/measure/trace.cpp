@@ -32,7 +32,7 @@ const Image* Trace::find(pid_t pid, int number) const {
 void Trace::begin_test() {
   first = images.size();
   started = finished = forks_ = 0;
-  failed = skipped = called_exit = heap_unseen = false;
+  failed = skipped = called_exit = has_quit = heap_unseen = false;
 }
 
 void Trace::end_test() {
@@ -93,6 +93,7 @@ void Trace::record(const Message& message) {
       break;
     case Event::finished: finished += from_tester ? 1 : 0; break;
     case Event::exit: called_exit |= from_tester && started > finished; break;
+    case Event::quit: has_quit = true; break;
     case Event::failure: failed |= from_tester; break;
     case Event::skip: skipped |= from_tester && finished == 0; break;
     default: break;

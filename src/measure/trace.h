@@ -60,6 +60,7 @@ class Trace {
   bool failed = false;
   bool skipped = false;
   bool called_exit = false;  // inside the test
+  bool has_quit = false;     // a process left through _exit
   bool heap_unseen = false;
 
  private:

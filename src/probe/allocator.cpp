@@ -182,7 +182,11 @@ GRINDGATE_EXPORT void* realloc(void* memory, std::size_t bytes) noexcept {
   if (memory == nullptr) return allocate(bytes);
   if (state.open && !is_side(memory)) {
     note_size(bytes);
-    return libc.realloc(memory, bytes);
+    const std::size_t held = libc.malloc_usable_size(memory);
+    if (bytes == 0 || bytes > held || held - bytes < 16) return libc.realloc(memory, bytes);
+    // Massif's own realloc would go on counting the bytes that this one gives back.
+    VALGRIND_RESIZEINPLACE_BLOCK(memory, held, bytes, 0);
+    return memory;
   }
   void* moved = bytes == 0 ? nullptr : allocate(bytes);
   if (moved != nullptr) memcpy(moved, memory, std::min(bytes, malloc_usable_size(memory)));

@@ -18,6 +18,7 @@ namespace {
 
 // Set while posix_spawn runs, and so inherited by its child, which no fork hook sees.
 std::atomic<int> spawns = 0;
+bool is_exiting = false;
 
 void announce_child() {
   const long parent = state.pid;
@@ -198,6 +199,7 @@ GRINDGATE_EXPORT long GRINDGATE_WRAP_LIBC(execve)(const char* path, char* const*
 GRINDGATE_EXPORT void GRINDGATE_WRAP_LIBC(exit)(int code) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
+  is_exiting = true;
   if (state.open && state.scope != Scope::whole && is_followed()) {
     tell(Event::exit);
     close_region();
@@ -210,6 +212,7 @@ GRINDGATE_EXPORT void GRINDGATE_WRAP_LIBC(Zuexit)(int code) {
   VALGRIND_GET_ORIG_FN(original);
   if (is_followed()) {
     close_region();
+    if (!is_exiting) tell(Event::quit);
   } else if (state.active && spawns > 0) {
     announce_child();
   }

@@ -49,6 +49,7 @@ enum class Event : char {
   started = 's',   // the framework began a test's own code
   finished = 'e',  // and came to its end
   exit = 'q',      // exit() was called
+  quit = 'Q',      // _exit() was called, and not by exit()
   failure = 'F',   // GoogleTest recorded a failure
   skip = 'S',
   ask = '?',   // "<Point><Hazard><name>": the probe waits for an Answer

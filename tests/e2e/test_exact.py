@@ -90,6 +90,7 @@ def test_each_process_is_counted_once(gate: Gate, how: str, labels: list[str]) -
     ("never-free", {}, 10_160_000, 0),
     ("never-free", {"heap_admin": 0, "max_snapshots": 10, "time_unit": "B"}, 10_080_000, 0),
     ("shrink", {}, 2_000_000, 100),
+    ("shrink-and-keep", {}, 1_000_144, 100),
     ("pvalloc", {}, 1_048_576, 4200),
     ("mixed", {"depth": 2, "detailed_freq": 1}, 2_500_000, 100),
     ("mixed", {"ignore_fn": ["noise"]}, 2_000_000, 100),

@@ -11,7 +11,8 @@ def test_markers_of_every_convention(gate: Gate, letters: str, most: int) -> Non
     run = gate("run").expect(0)
     assert 400_000 <= run.counters("t")["Ir"] < most
     assert run.counters("t")["peak_heap"] >= 500_000
-    assert "heap figures are the whole process's" in run.tests["t"]["notes"][0]
+    assert "heap figures are the whole process's" in run.tests["t"]["notes"][-1]
+    assert ("empties the caches" in run.tests["t"]["notes"][0]) == ("i" in letters)
 
 
 @pytest.mark.parametrize("letters, region, cause", [

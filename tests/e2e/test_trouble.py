@@ -22,6 +22,12 @@ def processes_in(folder: Path) -> list[str]:
     return found
 
 
+def test_a_plain_program_must_come_to_its_end(gate: Gate) -> None:
+    gate("run", build("plain.c"), "--", "quit").expect(3, "it left through _exit")
+    gate.configure(["sh", "-c", f"{build('plain.c')} quit"])
+    assert gate("run").expect(0).counters("t")["Ir"] > 0
+
+
 def test_a_bad_test_costs_only_itself(gate: Gate) -> None:
     run = gate("run", build("trouble.cpp", *GTEST), "--filter", "*::Bad.*", "--timeout", "6")
     run.expect(3, "SIGSEGV", "left in mid-test", "timed out after 6", "wait_for_ever()", "wrong]]>")

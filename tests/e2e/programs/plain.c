@@ -48,6 +48,8 @@ static void heaps(const char* how) {
     for (int i = 0; i < 10000; ++i) keep(malloc(1008));
   } else if (strcmp(how, "shrink") == 0) {
     free(keep(realloc(keep(realloc(keep(malloc(1000000)), 2000000)), 16)));
+  } else if (strcmp(how, "shrink-and-keep") == 0) {
+    for (int i = 0; i < 10; ++i) keep(realloc(keep(malloc(1000000)), 16));
   } else if (strcmp(how, "pvalloc") == 0) {
     free(keep(pvalloc(1048576)));
   } else if (strcmp(how, "mixed") == 0) {
@@ -77,6 +79,7 @@ int main(int count, char** words) {
   if (strcmp(what, "heap") == 0) heaps(words[2]);
   if (strcmp(what, "unsteady") == 0) unsteady();
   if (strcmp(what, "avx512") == 0) __asm__ volatile("vpxord %zmm0, %zmm0, %zmm0");
+  if (strcmp(what, "quit") == 0) _exit(0);
   if (strcmp(what, "hang") == 0) pause();
   if (strcmp(what, "flood") == 0) {
     static char block[1 << 20];

@@ -2,11 +2,14 @@
 
 #include <fcntl.h>
 #include <link.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 #include <valgrind/valgrind.h>
 
 #include <cerrno>
+#include <climits>
+#include <cstdlib>
 
 #include "probe/probe.h"
 
@@ -92,8 +95,11 @@ __attribute__((constructor)) void start(int, char**, char** environment) {
   state.image = read_digits(image, 3, 10);
   state.pid = getpid();
 
-  std::array<char, 3900> program{};
-  if (readlink("/proc/self/exe", program.data(), program.size() - 1) < 0) program[0] = '\0';
+  // Valgrind 3.27 gives a wrong /proc/self/exe for a relative link, such as sh.
+  std::array<char, PATH_MAX> program{};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  if (realpath(reinterpret_cast<const char*>(getauxval(AT_EXECFN)), program.data()) == nullptr)
+    program[0] = '\0';
   tell(Event::image, program.data());
   dl_iterate_phdr(tell_object, program.data());
   if (state.scope == Scope::whole) open_region();

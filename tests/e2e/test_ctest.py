@@ -8,13 +8,14 @@ from cmake_projects import MULTI, Project
 from harness import GRINDGATE, Gate, Run, build
 
 # witness(NAME [PROPERTY VALUE]...) and script(NAME TEXT [PROPERTY VALUE]...) add a test each.
-# The shell is a copy, since grindgate refuses a script that runs only the system's programs.
+# The shell is a copy, since grindgate refuses a script that runs only the system's programs, and
+# bash, since dash leaves through _exit.
 HELPERS = """
 function(witness name)
   add_test(NAME "${name}" COMMAND "%s")
   set_tests_properties("${name}" PROPERTIES COST 0 ${ARGN})
 endfunction()
-file(COPY_FILE /bin/sh "${CMAKE_BINARY_DIR}/interpreter")
+file(COPY_FILE /bin/bash "${CMAKE_BINARY_DIR}/interpreter")
 function(script name text)
   add_test(NAME "${name}" COMMAND "${CMAKE_BINARY_DIR}/interpreter" -c "${text}")
   set_tests_properties("${name}" PROPERTIES COST 0 ${ARGN})

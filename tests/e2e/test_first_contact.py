@@ -32,7 +32,7 @@ def test_init_writes_nothing_where_nothing_was_measured(gate: Gate) -> None:
 
 
 def test_doctor_gives_the_fix_for_each_problem(gate: Gate) -> None:
-    gate("doctor", build("exact.cpp", *GTEST)).expect(0, "4 GoogleTest cases", "No problem found")
+    gate("doctor", build("exact.cpp", *GTEST)).expect(0, "5 GoogleTest cases", "No problem found")
     gate("doctor", build("plain.c", "-static"), "absent", "--valgrind", "/absent").expect(
         3, "apt-get install valgrind", "link without -static", "build it first", "3 problems")
 

@@ -29,9 +29,9 @@ class CallProfile::Parser {
         continue;
       }
       if (calls_) throw lines_.damaged("a call has no cost");
-      const auto end = line.find_first_of("=:");
-      if (end == std::string_view::npos)
-        throw lines_.damaged("this is no line of a callgrind file");
+      const std::size_t end =
+          std::ranges::find_if(line, [](char c) { return c == '=' || c == ':'; }) - line.begin();
+      if (end == line.size()) throw lines_.damaged("this is no line of a callgrind file");
       if (line[end] == '=') {
         read_specification(line.substr(0, end), line.substr(end + 1));
       } else {
@@ -60,10 +60,21 @@ class CallProfile::Parser {
   }
 
   CalledFunction* function_in(const std::string* object, const std::string* name) {
-    CalledFunction*& function = profile_.by_object_and_name_[{object, name}];
-    if (function != nullptr) return function;
+    for (auto [same, end] = profile_.by_name_.equal_range(name); same != end; ++same) {
+      if (same->second->object == object) return same->second;
+    }
     profile_.functions.push_back({profile_.functions.size(), object, name, intern("???")});
-    return function = &profile_.functions.back();
+    return profile_.by_name_.emplace(name, &profile_.functions.back())->second;
+  }
+
+  Tally& tally_at(const Place& place) {
+    auto& places = function_->places;
+    if (next_place_ == places.size() || places[next_place_].first != place) {
+      const auto at = std::ranges::lower_bound(places, place, {}, &std::pair<Place, Tally>::first);
+      next_place_ = at - places.begin();
+      if (at == places.end() || at->first != place) places.insert(at, {place, {}});
+    }
+    return places[next_place_++].second;
   }
 
   // Takes a number and the spaces after it from the front of `text`.
@@ -93,14 +104,13 @@ class CallProfile::Parser {
 
   // Trailing zeros are left out.
   Events take_events(std::string_view text) const {
-    std::array<std::uint64_t, Events().size() + 1> values{};
+    Events costs{};
     for (std::size_t column = 0; !text.empty(); ++column) {
       if (column >= columns_.size())
         throw lines_.damaged("a line has more costs than there are events");
-      values[columns_[column]] = take_number(text);
+      const std::uint64_t value = take_number(text);
+      if (columns_[column] < costs.size()) costs[columns_[column]] = value;
     }
-    Events costs;
-    std::copy_n(values.begin(), costs.size(), costs.begin());
     return costs;
   }
 
@@ -113,8 +123,7 @@ class CallProfile::Parser {
     const Events costs = take_events(text);
     const auto of = [&](Counter counter) { return costs[static_cast<std::size_t>(counter)]; };
     const Place place{address_, file_, static_cast<int>(line_), calls ? callee_ : nullptr};
-    next_place_ = function_->places.try_emplace(next_place_, place);
-    Tally& tally = (next_place_++)->second;
+    Tally& tally = tally_at(place);
     tally.effort[0] += of(Counter::Ir);
     tally.effort[1] += of(Counter::D1mr) + of(Counter::D1mw);
     tally.effort[2] += of(Counter::ILmr) + of(Counter::DLmr) + of(Counter::DLmw);
@@ -136,7 +145,7 @@ class CallProfile::Parser {
     } else if (key == "fn") {
       function_ = function_in(object_, name_in_table(function_ids_, value));
       function_->file = file_ = function_file_;
-      next_place_ = function_->places.begin();
+      next_place_ = 0;
     } else if (key == "cob") {
       callee_object_ = name_in_table(object_ids_, value);
     } else if (key == "cfi" || key == "cfl" || key == "jfi") {
@@ -215,7 +224,7 @@ class CallProfile::Parser {
   const std::string* function_file_;
   const std::string* callee_object_ = nullptr;
   CalledFunction* function_ = nullptr;
-  std::map<Place, Tally>::iterator next_place_;  // a guess, as places mostly come in order
+  std::size_t next_place_ = 0;  // a guess, as places mostly come in order
   CalledFunction* callee_ = nullptr;
   std::optional<std::uint64_t> calls_;  // set between "calls=" and its cost line
   Events part_total_{};

@@ -6,7 +6,9 @@
 #include <istream>
 #include <map>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
 #include "model/metrics.h"
 
@@ -40,7 +42,7 @@ struct CalledFunction {
   const std::string* name = nullptr;
   const std::string* file = nullptr;
   Events self{};
-  std::map<Place, Tally> places;
+  std::vector<std::pair<Place, Tally>> places;  // sorted
 };
 
 // The sum of any number of callgrind files. It grows with the code that ran, not with their size.
@@ -61,7 +63,7 @@ class CallProfile {
  private:
   class Parser;
   std::unordered_set<std::string> names_;
-  std::map<std::pair<const std::string*, const std::string*>, CalledFunction*> by_object_and_name_;
+  std::unordered_multimap<const std::string*, CalledFunction*> by_name_;
 };
 
 }  // namespace grindgate

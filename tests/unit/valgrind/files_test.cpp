@@ -26,7 +26,8 @@ TEST(CallgrindFile, SumsOwnCostsAndFollowsRelativePositions) {
   const CalledFunction& parse = profile.functions.at(1);
   EXPECT_EQ(*parse.name, "parse(char const*)");
   EXPECT_EQ(parse.self[0], 300U);
-  const Tally call = parse.places.at({0x2000, parse.file, 21, &profile.functions.at(2)});
+  const std::map<Place, Tally> places(parse.places.begin(), parse.places.end());
+  const Tally call = places.at({0x2000, parse.file, 21, &profile.functions.at(2)});
   EXPECT_EQ(call.calls, 4U);
   EXPECT_EQ(call.effort[0], 700U);
   EXPECT_EQ(*profile.functions.back().name, "(below main)");

@@ -28,7 +28,7 @@ struct Place {
   int line = 0;
   const CalledFunction* callee = nullptr;
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Tally {

@@ -6,10 +6,10 @@ from harness import GTEST, Gate, Run, build
 
 
 def figures(run: Run) -> dict[str, tuple[int, int]]:
-    """Of a death test, its child's: the parent calls mkstemp, which now and then draws again."""
-    last = {case: test.get("processes", [test])[-1]["counters"]
+    """A death test's Ir is its child's: the parent's mkstemp now and then draws again."""
+    return {case: (test.get("processes", [test])[-1]["counters"]["Ir"],
+                   test["counters"]["peak_heap"])
             for case, test in run.expect(0).tests.items() if case.startswith("Sized")}
-    return {case: (counters["Ir"], counters["peak_heap"]) for case, counters in last.items()}
 
 
 def test_nothing_around_a_test_moves_it(gate: Gate) -> None:

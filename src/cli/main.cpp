@@ -6,10 +6,10 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "base/text.h"
-#include "cli/commands.h"
-#include "cli/stored_results.h"
+#include "app/commands.h"
+#include "app/stored_results.h"
 #include "report/log_safe.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <map>
 
-#include "base/error.h"
-#include "base/text.h"
 #include "frameworks/xml_report.h"
+#include "util/error.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {

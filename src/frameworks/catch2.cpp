@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "base/error.h"
-#include "base/text.h"
 #include "frameworks/xml_report.h"
+#include "util/error.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {

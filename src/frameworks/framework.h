@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/results.h"
-#include "probe/protocol.h"
+#include "protocol/protocol.h"
 
 namespace grindgate {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <set>
 
-#include "base/text.h"
 #include "frameworks/xml_report.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {

@@ -148,10 +148,10 @@ std::vector<CommonCause> common_causes(const std::vector<TestVerdict>& tests) {
   for (const TestVerdict& test : tests) {
     if (test.state != TestState::regressed) continue;
     std::set<Cost> seen;  // a rate and its misses have one cost
-    for (const Reading& reading : test.readings) {
-      const Blame& blame = reading.blame;
+    for (const MetricComparison& comparison : test.comparisons) {
+      const Blame& blame = comparison.blame;
       const Culprit* first = first_culprit(blame);
-      if (reading.standing != Standing::broken || !blame.of_change || first == nullptr ||
+      if (comparison.status != Status::broken || !blame.of_change || first == nullptr ||
           first->change <= 0 || !seen.insert(blame.cost).second) {
         continue;
       }

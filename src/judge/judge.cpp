@@ -6,11 +6,11 @@
 #include <cmath>
 #include <tuple>
 
-#include "base/glob.h"
 #include "judge/blame.h"
 #include "judge/test_verdict.h"
 #include "judge/whole_run.h"
 #include "model/selection.h"
+#include "util/glob.h"
 
 namespace grindgate {
 namespace {
@@ -20,21 +20,21 @@ const TestResult* baseline_of(const Results* baseline, const std::string& id) {
   return test != nullptr && test->outcome == Outcome::measured ? test : nullptr;
 }
 
-bool is_over(const Reading& reading) {
-  return reading.standing == Standing::broken || reading.standing == Standing::warned;
+bool is_over(const MetricComparison& comparison) {
+  return comparison.status == Status::broken || comparison.status == Status::warned;
 }
 
 // The largest relative move among the readings that put the test in its state.
 double severity_of(const TestVerdict& test) {
-  const Standing standing = test.state == TestState::regressed ? Standing::broken
-                            : test.state == TestState::warned  ? Standing::warned
-                                                               : Standing::improved;
+  const Status status = test.state == TestState::regressed ? Status::broken
+                        : test.state == TestState::warned  ? Status::warned
+                                                           : Status::improved;
   double worst = 0;
-  for (const Reading& reading : test.readings) {
-    if (reading.standing != standing) continue;
-    const double before = reading.baseline.value_or(reading.current);
-    worst = std::max(worst, std::abs(reading.current - before) / std::max(before, 1e-3));
-    if (reading.over_ceiling) worst = std::max(worst, -reading.headroom.value_or(0) / 100);
+  for (const MetricComparison& comparison : test.comparisons) {
+    if (comparison.status != status) continue;
+    const double before = comparison.baseline.value_or(comparison.current);
+    worst = std::max(worst, std::abs(comparison.current - before) / std::max(before, 1e-3));
+    if (comparison.over_ceiling) worst = std::max(worst, -comparison.headroom.value_or(0) / 100);
   }
   return worst;
 }
@@ -56,7 +56,7 @@ std::vector<TestVerdict> judge_tests(const Results& results, const Results* base
   std::vector<TestVerdict> tests;
   for (const TestResult& test : results.tests) {
     // A target that failed as a whole may hide tests that are wanted.
-    if (!wanted(test.id) && !(went_wrong(test) && test.id == target_of(test.id))) continue;
+    if (!wanted(test.id) && !(has_error(test) && test.id == target_of(test.id))) continue;
     const TestResult* before = baseline_of(baseline, test.id);
     const auto obstacle = comparable.obstacles.find(target_of(test.id));
     const bool blocked = before != nullptr && test.outcome == Outcome::measured &&
@@ -133,7 +133,7 @@ Verdict judge(const Results& results, const Results* baseline, const Budgets& bu
 }
 
 bool over_budget(const TestResult& test, const Results* baseline, const Budgets& budgets) {
-  return std::ranges::any_of(judge_test(&test, baseline_of(baseline, test.id), budgets).readings,
+  return std::ranges::any_of(judge_test(&test, baseline_of(baseline, test.id), budgets).comparisons,
                              is_over);
 }
 

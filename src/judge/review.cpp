@@ -6,11 +6,11 @@
 #include <map>
 #include <set>
 
-#include "base/text.h"
+#include "judge/comparison.h"
 #include "judge/judge.h"
-#include "judge/reading.h"
 #include "judge/whole_run.h"
 #include "model/selection.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -72,7 +72,7 @@ void add_budget_edits(const Verdict& verdict, const Budgets& before, const Budge
                       Edits& edits) {
   if (before.rules == now.rules) return;
   for (const TestVerdict& test : verdict.tests) {
-    if (test.readings.empty()) continue;
+    if (test.comparisons.empty()) continue;
     const Limits limits = limits_for(now, test.id);
     for (const auto& [metric, old] : limits_for(before, test.id)) {
       if (old.origin.empty() && !is_measured(*metric, test.result->counters)) continue;
@@ -93,10 +93,10 @@ void add_raised_figures(const TestResult& old, const TestResult& entry, const Te
                         const Budgets& budgets, Edits& edits) {
   for (const auto& [metric, limit] : limits_for(budgets, old.id)) {
     const Limit growth{.max_increase = limit.max_increase, .noise_floor = limit.noise_floor};
-    const auto raised = reading_of(*metric, growth, entry, &old);
-    if (!raised || raised->standing != Standing::broken) continue;
-    const auto spare = excused ? reading_of(*metric, growth, entry, excused) : std::nullopt;
-    if (spare && spare->standing != Standing::broken) continue;
+    const auto raised = compare_metric(*metric, growth, entry, &old);
+    if (!raised || raised->status != Status::broken) continue;
+    const auto spare = excused ? compare_metric(*metric, growth, entry, excused) : std::nullopt;
+    if (spare && spare->status != Status::broken) continue;
     edits[fmt::format("the baseline raises {} from {} to {} ({})", metric->key,
                       format_value(metric->unit, raised->baseline.value_or(0)),
                       format_value(metric->unit, raised->current), raised->change)]
@@ -130,13 +130,13 @@ std::vector<std::string> edits_of_the_whole(const Gate& before, const Gate& now)
     lines.emplace_back("the baseline is deleted, so only ceilings are checked");
   if (before.baseline == nullptr && now.baseline != nullptr)
     lines.push_back("the baseline is new, with " + counted(now.baseline->tests.size(), "test"));
-  if (before.settings.budgets.on_missing < now.settings.budgets.on_missing)
+  if (before.config.budgets.on_missing < now.config.budgets.on_missing)
     lines.emplace_back("on_missing goes from fail to warn");
-  for (const Target& old : before.settings.targets) {
+  for (const Target& old : before.config.targets) {
     const auto same = [&](const Target& one) {
       return one.name == old.name && !one.command.empty();
     };
-    if (!old.command.empty() && std::ranges::none_of(now.settings.targets, same))
+    if (!old.command.empty() && std::ranges::none_of(now.config.targets, same))
       lines.push_back(fmt::format("the config no longer has the target {}", old.name));
   }
   return lines;
@@ -160,16 +160,16 @@ Review review_edits(const Results& results, const Verdict& verdict, const Gate& 
     if (test.fails) failing.insert(test.id);
   }
   std::map<std::string, const TestResult*> excused;
-  for (TestVerdict& test : judge(results, before.baseline, before.settings.budgets, only).tests) {
+  for (TestVerdict& test : judge(results, before.baseline, before.config.budgets, only).tests) {
     if (!test.fails || failing.contains(test.id)) continue;
     excused.emplace(test.id, test.result);
     review.excused.push_back(std::move(test));
   }
 
   Edits edits;
-  add_budget_edits(verdict, before.settings.budgets, now.settings.budgets, edits);
+  add_budget_edits(verdict, before.config.budgets, now.config.budgets, edits);
   if (before.baseline != nullptr && now.baseline != nullptr)
-    add_baseline_edits(*before.baseline, *now.baseline, before.settings.budgets, excused, edits);
+    add_baseline_edits(*before.baseline, *now.baseline, before.config.budgets, excused, edits);
   // Reports show the first lines only, so the widest edits go first.
   std::vector<Edits::const_pointer> order;
   for (auto& edit : edits) {

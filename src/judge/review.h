@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "model/settings.h"
+#include "model/config.h"
 #include "model/verdict.h"
 
 namespace grindgate {
 
 // What results are held to, on one side of a change.
 struct Gate {
-  const Settings& settings;
+  const Config& config;
   const Results* baseline;  // may be null
 };
 

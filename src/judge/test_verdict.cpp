@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "judge/blame.h"
-#include "judge/reading.h"
+#include "judge/comparison.h"
 #include "model/selection.h"
 
 namespace grindgate {
@@ -41,14 +41,14 @@ bool did_nothing(const TestResult& test, const TestResult* baseline) {
          count_of(ir, baseline->counters).value_or(0) > 0;
 }
 
-TestState state_of(const std::vector<Reading>& readings, bool has_baseline) {
-  const auto any = [&](Standing standing) {
-    return std::ranges::count(readings, standing, &Reading::standing) > 0;
+TestState state_of(const std::vector<MetricComparison>& comparisons, bool has_baseline) {
+  const auto any = [&](Status status) {
+    return std::ranges::count(comparisons, status, &MetricComparison::status) > 0;
   };
-  if (any(Standing::broken)) return TestState::regressed;
-  if (any(Standing::warned)) return TestState::warned;
+  if (any(Status::broken)) return TestState::regressed;
+  if (any(Status::warned)) return TestState::warned;
   if (!has_baseline) return TestState::added;
-  return any(Standing::improved) ? TestState::improved : TestState::unchanged;
+  return any(Status::improved) ? TestState::improved : TestState::unchanged;
 }
 
 void judge_measured(const TestResult& test, const Budgets& budgets, TestVerdict& verdict) {
@@ -56,25 +56,25 @@ void judge_measured(const TestResult& test, const Budgets& budgets, TestVerdict&
   const Limit no_limit;
   if (did_nothing(test, verdict.baseline))
     verdict.cause = "it executed no instructions, so it cannot have run";
-  verdict.readings.reserve(metrics().size());
+  verdict.comparisons.reserve(metrics().size());
   for (const Metric& metric : metrics()) {
     const auto found = limits.find(&metric);
     const bool limited = found != limits.end();
     if (limited && verdict.cause.empty())
       verdict.cause = why_unchecked(metric, found->second, test, verdict.baseline);
-    if (auto reading =
-            reading_of(metric, limited ? found->second : no_limit, test, verdict.baseline)) {
-      verdict.readings.push_back(std::move(*reading));
+    if (auto comparison =
+            compare_metric(metric, limited ? found->second : no_limit, test, verdict.baseline)) {
+      verdict.comparisons.push_back(std::move(*comparison));
     }
   }
-  verdict.state = verdict.cause.empty() ? state_of(verdict.readings, verdict.baseline != nullptr)
+  verdict.state = verdict.cause.empty() ? state_of(verdict.comparisons, verdict.baseline != nullptr)
                                         : TestState::error;
-  for (Reading& reading : verdict.readings) {
-    if (verdict.state == TestState::error && reading.standing == Standing::improved)
-      reading.standing = Standing::steady;
-    if (reading.metric->key != "ir") continue;
+  for (MetricComparison& comparison : verdict.comparisons) {
+    if (verdict.state == TestState::error && comparison.status == Status::improved)
+      comparison.status = Status::steady;
+    if (comparison.metric->key != "ir") continue;
     verdict.instructions =
-        blame_for(Cost::ir, static_cast<std::uint64_t>(reading.current), test, verdict.baseline);
+        blame_for(Cost::ir, static_cast<std::uint64_t>(comparison.current), test, verdict.baseline);
   }
 }
 
@@ -87,7 +87,7 @@ TestVerdict judge_test(const TestResult* result, const TestResult* baseline,
   if (result == nullptr) {
     verdict.state = TestState::missing;
     verdict.cause = "it is in the baseline but no longer exists";
-  } else if (went_wrong(*result)) {
+  } else if (has_error(*result)) {
     verdict.state = TestState::error;
     verdict.cause = result->cause.empty() ? name_in(outcome_names, result->outcome) : result->cause;
   } else if (result->outcome == Outcome::skipped) {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <set>
 
-#include "base/format.h"
-#include "base/glob.h"
-#include "base/text.h"
 #include "model/conditions.h"
 #include "model/selection.h"
+#include "util/format.h"
+#include "util/glob.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -133,10 +133,11 @@ std::string unsteady_notice(const std::vector<TestVerdict>& tests) {
   std::size_t count = 0;
   std::vector<std::string> named;
   for (const TestVerdict& test : tests) {
-    const auto unsteady = std::ranges::find_if(test.readings, [](const Reading& reading) {
-      return !reading.spread.empty() && !reading.limit.empty();
-    });
-    if (unsteady == test.readings.end() || ++count > most_named) continue;
+    const auto unsteady =
+        std::ranges::find_if(test.comparisons, [](const MetricComparison& comparison) {
+          return !comparison.spread.empty() && !comparison.limit.empty();
+        });
+    if (unsteady == test.comparisons.end() || ++count > most_named) continue;
     named.push_back(fmt::format("{} ({} {})", test.id, unsteady->metric->label, unsteady->spread));
   }
   if (count == 0) return "";

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "base/glob.h"
+#include "util/glob.h"
 
 namespace grindgate {
 

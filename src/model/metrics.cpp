@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/format.h"
+#include "util/format.h"
 
 namespace grindgate {
 namespace {

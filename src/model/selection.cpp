@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/glob.h"
+#include "util/glob.h"
 
 namespace grindgate {
 
@@ -11,7 +11,7 @@ const TestResult* find_test(const Results& results, const std::string& id) {
   return found != results.tests.end() && found->id == id ? &*found : nullptr;
 }
 
-bool went_wrong(const TestResult& test) {
+bool has_error(const TestResult& test) {
   return test.outcome != Outcome::measured && test.outcome != Outcome::skipped;
 }
 
@@ -21,7 +21,7 @@ bool is_gone(const Results& results, const std::string& id) {
   if (results.tests.empty() || !results.problems.empty() || is_lone_shard(results)) return false;
   if (find_test(results, id) != nullptr) return false;
   const TestResult* whole_target = find_test(results, target_of(id));
-  if (whole_target != nullptr && went_wrong(*whole_target)) return false;
+  if (whole_target != nullptr && has_error(*whole_target)) return false;
   return results.selections.empty() ||
          std::ranges::any_of(results.selections, [&](const Selection& selection) {
            return (selection.filters.empty() || glob_match_any(selection.filters, id)) &&

@@ -10,7 +10,7 @@ namespace grindgate {
 const TestResult* find_test(const Results& results, const std::string& id);
 
 // Neither measured nor skipped.
-bool went_wrong(const TestResult& test);
+bool has_error(const TestResult& test);
 
 // Whether the results are one shard of several.
 bool is_lone_shard(const Results& results);

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "base/text.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "base/error.h"
 #include "model/results.h"
+#include "util/error.h"
 
 namespace grindgate {
 
@@ -34,14 +34,14 @@ struct Blame {
   bool of_change = false;  // else of the whole figure: no baseline, or an old breach of a ceiling
 };
 
-enum class Standing { steady, improved, warned, broken };
+enum class Status { steady, improved, warned, broken };
 
 // One metric of one measured test.
-struct Reading {
+struct MetricComparison {
   const Metric* metric = nullptr;
   double current = 0;
   std::optional<double> baseline;
-  Standing standing = Standing::steady;
+  Status status = Status::steady;
   std::string change;              // "+12.3%", "+0.80 pp", "+512 B"; empty without a baseline
   std::string limit;               // the broken limit, else those in force: "max 2.00 MiB", "+2%"
   bool over_ceiling = false;       // accepting will not cure it
@@ -62,10 +62,10 @@ struct TestVerdict {
   // `baseline` for one that is new. A baseline test that now skips itself is `missing`.
   const TestResult* result = nullptr;
   const TestResult* baseline = nullptr;
-  std::string cause;              // of `error`, `missing` and `skipped`
-  bool fails = false;             // it makes the gate fail, as `missing` may
-  std::vector<Reading> readings;  // in the order of metrics()
-  Blame instructions;             // for any measured test: the function diff, or its largest sites
+  std::string cause;                          // of `error`, `missing` and `skipped`
+  bool fails = false;                         // it makes the gate fail, as `missing` may
+  std::vector<MetricComparison> comparisons;  // in the order of metrics()
+  Blame instructions;  // for any measured test: the function diff, or its largest sites
 };
 
 // One function that is the first culprit of several regressed tests.

@@ -16,9 +16,9 @@
 #include <fstream>
 #include <sstream>
 
-#include "base/error.h"
-#include "base/format.h"
-#include "base/text.h"
+#include "util/error.h"
+#include "util/format.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -80,8 +80,8 @@ int spawn(pid_t& pid, Command command) {
   posix_spawnattr_setsigdefault(&attributes, &all);
   posix_spawnattr_setflags(&attributes,
                            POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
-  return posix_spawnp(&pid, command.words[0].c_str(), nullptr, &attributes,
-                      pointers_to(command.words).data(), pointers_to(entries).data());
+  return posix_spawnp(&pid, command.argv[0].c_str(), nullptr, &attributes,
+                      pointers_to(command.argv).data(), pointers_to(entries).data());
 }
 
 // Sends two numbers: whether the command started, and at last its wait status.
@@ -150,7 +150,7 @@ std::string BoundedText::text() const {
 
 Child::Child(const Command& command, bool wait_for_orphans) {
   const auto failure = [&] {
-    return refusal("cannot start {}{}: {}", command.words.at(0),
+    return refusal("cannot start {}{}: {}", command.argv.at(0),
                    command.directory.empty() ? "" : " in " + command.directory, last_error());
   };
   std::array<int, 2> ends{};
@@ -190,20 +190,20 @@ void Child::wait(BoundedText& output, double seconds, int other) {
                                     {other, POLLIN}}};
   poll(watched.data(), watched.size(), static_cast<int>(std::clamp(seconds, 0.001, 60.0) * 1000));
   if (watched[0].revents != 0) throw refusal("interrupted");
-  if (watched[1].revents != 0 && !ending_) {
+  if (watched[1].revents != 0 && !exit_status_) {
     int status = SIGKILL;  // stands if the supervisor itself was killed
     recv(socket_.get(), &status, sizeof status, MSG_WAITALL);
-    ending_ = Ending::from_wait_status(status);
+    exit_status_ = ExitStatus::from_wait_status(status);
   }
   drain(output);
 }
 
-Finished Child::finish(double timeout_seconds, std::size_t keep) {
+CommandResult Child::finish(double timeout_seconds, std::size_t keep) {
   const Stopwatch watch;
   BoundedText output(keep);
-  while (!ending_ && watch.seconds() < timeout_seconds)
+  while (!exit_status_ && watch.seconds() < timeout_seconds)
     wait(output, timeout_seconds - watch.seconds());
-  return {ending_.value_or(Ending{.timed_out = true}), output.text()};
+  return {exit_status_.value_or(ExitStatus{.timed_out = true}), output.text()};
 }
 
 void Child::drain(BoundedText& output) {

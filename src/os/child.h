@@ -40,18 +40,18 @@ class Child {
 
   // Waits until it has printed or ended, `other` is readable, or the time is up.
   void wait(BoundedText& output, double seconds, int other = -1);
-  // Waits until it has ended or the time is up. `keep` is as for run_to_end.
-  Finished finish(double timeout_seconds, std::size_t keep);
+  // Waits until it has ended or the time is up. `keep` is as for run_and_capture.
+  CommandResult finish(double timeout_seconds, std::size_t keep);
   // Takes what it has printed so far.
   void drain(BoundedText& output);
-  const std::optional<Ending>& ending() const { return ending_; }
+  const std::optional<ExitStatus>& exit_status() const { return exit_status_; }
   void signal_all(int signal, const std::set<pid_t>& except = {}) const;
 
  private:
   pid_t supervisor_ = 0;
   Descriptor socket_;
   Descriptor output_;
-  std::optional<Ending> ending_;
+  std::optional<ExitStatus> exit_status_;
 };
 
 // While this lives, SIGINT, SIGTERM and SIGHUP make Child::wait throw, so that everything is

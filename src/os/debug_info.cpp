@@ -157,7 +157,7 @@ DebugInfo::DebugInfo(std::unique_ptr<ElfFile> file)
 
 DebugInfo::~DebugInfo() = default;
 
-std::vector<SourceFrame> DebugInfo::frames_at(std::uint64_t address) {
+std::vector<Frame> DebugInfo::frames_at(std::uint64_t address) {
   auto unit = index_->unit_code.find(address);
   if (!unit) return {};
   auto function = index_->unit_of(*unit).functions.find(address);
@@ -170,7 +170,7 @@ std::vector<SourceFrame> DebugInfo::frames_at(std::uint64_t address) {
   const char* file = dwarf_linesrc(row, nullptr, nullptr);
   int line = 0;
   dwarf_lineno(row, &line);
-  std::vector<SourceFrame> frames;
+  std::vector<Frame> frames;
   std::ranges::reverse(chain);
   for (Dwarf_Die& die : chain) {
     frames.push_back({index_->name_of(die), source_path(*unit, file), line});

@@ -7,14 +7,9 @@
 #include <vector>
 
 #include "os/elf.h"
+#include "util/frame.h"
 
 namespace grindgate {
-
-struct SourceFrame {
-  std::string function;  // qualified; it may carry parameters and template arguments
-  std::string file;
-  int line = 0;
-};
 
 // What a file's DWARF says about inlining, which Valgrind's profiles leave out. Each compilation
 // unit is read on first use. Not for several threads at once.
@@ -25,7 +20,7 @@ class DebugInfo {
 
   // The calls that were inlined at this address, innermost first, and last the real function.
   // Empty where the address is not described.
-  std::vector<SourceFrame> frames_at(std::uint64_t address);
+  std::vector<Frame> frames_at(std::uint64_t address);
   // Whether a function whose name is accepted was inlined anywhere.
   bool inlines(const std::function<bool(const std::string&)>& accept);
 

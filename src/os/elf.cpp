@@ -6,7 +6,7 @@
 
 #include <cstdlib>
 
-#include "base/error.h"
+#include "util/error.h"
 
 namespace grindgate {
 

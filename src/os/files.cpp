@@ -10,8 +10,8 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "base/error.h"
-#include "base/format.h"
+#include "util/error.h"
+#include "util/format.h"
 
 namespace grindgate {
 namespace fs = std::filesystem;

@@ -10,8 +10,8 @@
 #include <cstring>
 #include <fstream>
 
-#include "base/text.h"
 #include "os/child.h"
+#include "util/text.h"
 
 namespace grindgate {
 
@@ -35,19 +35,19 @@ std::optional<std::string> find_program(const std::string& name, const std::stri
   return std::nullopt;
 }
 
-Ending Ending::from_wait_status(int status) {
-  return WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)}
-                             : Ending{.code = WEXITSTATUS(status)};
+ExitStatus ExitStatus::from_wait_status(int status) {
+  return WIFSIGNALED(status) ? ExitStatus{.signal = WTERMSIG(status)}
+                             : ExitStatus{.code = WEXITSTATUS(status)};
 }
 
-std::string Ending::describe() const {
+std::string ExitStatus::describe() const {
   if (timed_out) return "timeout";
   if (signal == 0) return fmt::format("exit code {}", code);
   if (sigabbrev_np(signal) == nullptr) return fmt::format("signal {}", signal);
   return fmt::format("SIG{} ({})", sigabbrev_np(signal), sigdescr_np(signal));
 }
 
-Finished run_to_end(const Command& command, double timeout_seconds, std::size_t keep) {
+CommandResult run_and_capture(const Command& command, double timeout_seconds, std::size_t keep) {
   return Child(command, false).finish(timeout_seconds, keep);
 }
 

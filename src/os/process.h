@@ -19,32 +19,33 @@ Environment current_environment();
 std::optional<std::string> find_program(const std::string& name, const std::string& search_path);
 
 struct Command {
-  std::vector<std::string> words;  // the first is looked up on grindgate's own PATH
-  std::string directory;           // empty: the current one
+  std::vector<std::string> argv;  // the first is looked up on grindgate's own PATH
+  std::string directory;          // empty: the current one
   Environment env = current_environment();
   bool keep_orphans = false;  // what it leaves running lasts as long as its Child
 };
 
 // How a process ended.
-struct Ending {
+struct ExitStatus {
   int code = 0;  // its exit code, if no signal ended it
   int signal = 0;
   bool timed_out = false;
 
-  static Ending from_wait_status(int status);
+  static ExitStatus from_wait_status(int status);
   bool succeeded() const { return code == 0 && signal == 0 && !timed_out; }
   // "exit code 3", "SIGSEGV (Segmentation fault)" or "timeout".
   std::string describe() const;
 };
 
-struct Finished {
-  Ending ending;
+struct CommandResult {
+  ExitStatus status;
   std::string output;  // stdout and stderr together
 };
 
 // Runs a command with no input, and ends whatever it leaves running. Past `keep` bytes, the middle
 // of its output is dropped. Refuses a command that cannot be started.
-Finished run_to_end(const Command& command, double timeout_seconds, std::size_t keep = 1 << 28);
+CommandResult run_and_capture(const Command& command, double timeout_seconds,
+                              std::size_t keep = 1 << 28);
 
 // The cores that this process may use, within its container's quota.
 int usable_cores();

@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <span>
 
-#include "probe/protocol.h"
+#include "protocol/protocol.h"
 
 #define GRINDGATE_EXPORT extern "C" __attribute__((visibility("default")))
 

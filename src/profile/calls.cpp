@@ -13,14 +13,14 @@ namespace {
 
 constexpr std::size_t most_lines = 60;
 
-void add_to(Effort& sum, const Effort& more) {
+void add_to(CallCost& sum, const CallCost& more) {
   std::ranges::transform(sum, more, sum.begin(), std::plus());
 }
 
 struct Edge {
   const CalledFunction* caller;
   const Place* place;
-  const Tally* tally;
+  const Totals* tally;
   Owner owner;
 
   bool is_owned() const { return !owner.function.empty(); }
@@ -67,9 +67,9 @@ std::vector<std::vector<std::size_t>> components_of(
   return components;
 }
 
-class Charger {
+class CostAttributor {
  public:
-  Charger(const CallProfile& profile, const std::string& program, CodeIndex& index)
+  CostAttributor(const CallProfile& profile, const std::string& program, CodeIndex& index)
       : index_(index),
         totals_(program),
         pools_(profile.functions.size()),
@@ -78,7 +78,7 @@ class Charger {
     for (const CalledFunction& function : profile.functions) visit(function);
   }
 
-  CallCharges charges() {
+  CallAttribution charges() {
     for (const auto& component : components_of(callees_)) hand_up(component);
     for (const auto& [function, count] : entries_) {
       const Owner owner = index_.owner_of(*function->object, {*function->name, *function->file});
@@ -87,14 +87,14 @@ class Charger {
     }
 
     // The costliest line comes last, and so becomes its site's.
-    std::vector<std::pair<LineKey, Effort>> lines(lines_.begin(), lines_.end());
+    std::vector<std::pair<LineKey, CallCost>> lines(lines_.begin(), lines_.end());
     std::ranges::stable_sort(lines, {}, [](const auto& line) { return line.second; });
-    CallCharges result;
+    CallAttribution result;
     for (const auto& [key, effort] : lines) {
       const auto& [object, function, file, line] = key;
       Site& site = totals_.site(std::string(object), {function});
       for (std::size_t i = 0; i < effort.size(); ++i) site.costs.values[i] += effort[i];
-      if (file.empty() || effort == Effort{}) continue;
+      if (file.empty() || effort == CallCost{}) continue;
       site.file = file;
       site.line = line;
       result.lines.push_back({site.file, line, site.function, "", effort[0], effort[1], effort[2]});
@@ -108,7 +108,7 @@ class Charger {
  private:
   using LineKey = std::tuple<std::string_view, std::string_view, std::string_view, int>;
 
-  void charge(const std::string& object, const Owner& owner, const Effort& effort) {
+  void charge(const std::string& object, const Owner& owner, const CallCost& effort) {
     add_to(lines_[{object, owner.function, owner.file, owner.line}], effort);
   }
 
@@ -140,8 +140,8 @@ class Charger {
   void hand_up(const std::vector<std::size_t>& component) {
     const std::set<std::size_t> members(component.begin(), component.end());
     std::vector<const Edge*> edges;
-    Effort pool{};
-    Effort inclusive{};
+    CallCost pool{};
+    CallCost inclusive{};
     for (const std::size_t member : component) {
       add_to(pool, pools_[member]);
       for (const Edge& edge : callers_[member]) {
@@ -150,9 +150,9 @@ class Charger {
         add_to(inclusive, edge.tally->effort);
       }
     }
-    Effort left = pool;
+    CallCost left = pool;
     for (const Edge* edge : edges) {
-      Effort share = edge->tally->effort;
+      CallCost share = edge->tally->effort;
       for (std::size_t i = 0; i < share.size(); ++i) {
         __extension__ using Wide = unsigned __int128;
         if (inclusive[i] > pool[i])
@@ -170,11 +170,11 @@ class Charger {
 
   CodeIndex& index_;
   SiteTotals totals_;
-  std::vector<Effort> pools_;  // by function: what no project function has been charged with yet
+  std::vector<CallCost> pools_;  // by function: what no project function has been charged with yet
   std::vector<std::vector<Edge>> callers_;
   std::vector<std::vector<std::size_t>> callees_;  // of library code alone
   std::map<const CalledFunction*, std::uint64_t> entries_;
-  std::map<LineKey, Effort> lines_;
+  std::map<LineKey, CallCost> lines_;
 };
 
 }  // namespace
@@ -189,8 +189,9 @@ Counters counters_of(const CallProfile& profile) {
   return counters;
 }
 
-CallCharges charge_calls(const CallProfile& profile, const std::string& program, CodeIndex& index) {
-  return Charger(profile, program, index).charges();
+CallAttribution attribute_calls(const CallProfile& profile, const std::string& program,
+                                CodeIndex& index) {
+  return CostAttributor(profile, program, index).charges();
 }
 
 }  // namespace grindgate

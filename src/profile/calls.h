@@ -3,23 +3,24 @@
 #include <string>
 #include <vector>
 
+#include "backend/callgrind/parser.h"
 #include "model/detail.h"
 #include "model/sites.h"
 #include "profile/code_index.h"
-#include "valgrind/callgrind_file.h"
 
 namespace grindgate {
 
 // The profile's totals, without the probe's own cost.
 Counters counters_of(const CallProfile& profile);
 
-struct CallCharges {
+struct CallAttribution {
   std::vector<Site> sites;        // they add up to counters_of()
   std::vector<LineDetail> lines;  // the costliest, without their text
 };
 
 // Charges each cost to the innermost project function above it.
-CallCharges charge_calls(const CallProfile& profile, const std::string& program, CodeIndex& index);
+CallAttribution attribute_calls(const CallProfile& profile, const std::string& program,
+                                CodeIndex& index);
 
 // The costliest functions as callgrind saw them, with their callers and callees.
 std::vector<FunctionDetail> function_details(const CallProfile& profile, const std::string& program,

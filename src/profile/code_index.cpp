@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "base/text.h"
+#include "util/text.h"
 
 namespace grindgate {
 

@@ -11,14 +11,9 @@
 
 #include "model/sites.h"
 #include "profile/names.h"
+#include "util/frame.h"
 
 namespace grindgate {
-
-struct Frame {
-  std::string function;
-  std::string file;
-  int line = 0;
-};
 
 // Whom the code at one place works for. The views last as long as the CodeIndex.
 struct Owner {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "base/text.h"
 #include "profile/calls.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <climits>
 
-#include "base/error.h"
-#include "probe/protocol.h"
+#include "protocol/protocol.h"
+#include "util/error.h"
 
 namespace grindgate {
 namespace {
@@ -22,14 +22,14 @@ bool is_ballast(const StackNode& node) { return node.function == protocol::balla
 
 }  // namespace
 
-struct HeapCharger::Share {
+struct HeapAttributor::Share {
   std::string object;
   Owner owner;
   std::uint64_t address = 0;
   std::uint64_t amount = 0;
 };
 
-std::pair<std::string, Owner> HeapCharger::owner_of(const StackNode& node) const {
+std::pair<std::string, Owner> HeapAttributor::owner_of(const StackNode& node) const {
   if (node.address == 0) return {};
   // Massif names the object only where it knows no file. A library that was loaded later lies
   // above some other object, and is not described there.
@@ -44,8 +44,8 @@ std::pair<std::string, Owner> HeapCharger::owner_of(const StackNode& node) const
   return {object, index_.owner_of(object, {node.function, node.file, node.line})};
 }
 
-std::vector<HeapCharger::Share> HeapCharger::shares_of(const std::vector<StackNode>& tree,
-                                                       bool stop_at_framework) const {
+std::vector<HeapAttributor::Share> HeapAttributor::shares_of(const std::vector<StackNode>& tree,
+                                                             bool stop_at_framework) const {
   if (tree.empty()) return {};
   std::vector<Share> shares;
   int framework_depth = INT_MAX;  // of the innermost framework function on this stack
@@ -74,14 +74,14 @@ std::vector<HeapCharger::Share> HeapCharger::shares_of(const std::vector<StackNo
   return shares;
 }
 
-std::vector<Site> HeapCharger::peak_sites(const std::vector<StackNode>& tree) const {
+std::vector<Site> HeapAttributor::peak_sites(const std::vector<StackNode>& tree) const {
   SiteTotals totals(program_);
   for (const Share& share : shares_of(tree, false))
     totals.site(share.object, share.owner).costs[Cost::peak_heap] += share.amount;
   return totals.sorted();
 }
 
-std::vector<HeapRow> HeapCharger::peak_rows(const std::vector<StackNode>& tree) const {
+std::vector<HeapRow> HeapAttributor::peak_rows(const std::vector<StackNode>& tree) const {
   std::vector<HeapRow> rows;
   std::vector<int> shown;  // the depths of the rows above this one
   for (std::size_t at = 1; at < tree.size();) {
@@ -119,8 +119,8 @@ std::vector<HeapRow> HeapCharger::peak_rows(const std::vector<StackNode>& tree) 
   return rows;
 }
 
-std::vector<Site> HeapCharger::allocation_sites(std::istream& in, const std::string& name,
-                                                bool without_framework) const {
+std::vector<Site> HeapAttributor::allocation_sites(std::istream& in, const std::string& name,
+                                                   bool without_framework) const {
   static const std::map<std::string_view, Cost> costs = {
       {"curB", Cost::leaked_bytes}, {"totB", Cost::allocated_bytes}, {"totBk", Cost::allocations}};
   std::map<Cost, std::vector<Share>> shares;

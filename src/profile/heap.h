@@ -5,17 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "backend/massif/parser.h"
 #include "model/detail.h"
 #include "profile/code_index.h"
-#include "valgrind/massif_file.h"
 
 namespace grindgate {
 
 // Turns one process's massif trees into sites.
-class HeapCharger {
+class HeapAttributor {
  public:
   // `objects` are the process's files by the address that each was loaded at; it may be empty.
-  HeapCharger(CodeIndex& index, std::string program, std::map<std::uint64_t, std::string> objects)
+  HeapAttributor(CodeIndex& index, std::string program,
+                 std::map<std::uint64_t, std::string> objects)
       : index_(index), program_(std::move(program)), objects_(std::move(objects)) {}
 
   // Charges each block at the peak to the innermost project function on its stack.

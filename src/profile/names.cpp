@@ -4,8 +4,8 @@
 #include <cctype>
 #include <initializer_list>
 
-#include "base/text.h"
-#include "probe/protocol.h"
+#include "protocol/protocol.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {

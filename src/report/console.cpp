@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "base/format.h"
-#include "base/text.h"
-#include "report/account.h"
 #include "report/log_safe.h"
 #include "report/reports.h"
-#include "report/words.h"
+#include "report/test_text.h"
+#include "report/wording.h"
+#include "util/format.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -112,7 +112,7 @@ std::string console_report(const Verdict& verdict, const Terminal& terminal,
   print_state(page, verdict, TestState::regressed, {"REGRESSED", Style::red});
   print_state(page, verdict, TestState::error, {"ERROR", Style::red});
   print_ending(page, verdict, out);
-  return disarm(page.text());
+  return escape_log_commands(page.text());
 }
 
 }  // namespace grindgate

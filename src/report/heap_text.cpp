@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "base/format.h"
-#include "report/words.h"
+#include "report/wording.h"
+#include "util/format.h"
 
 namespace grindgate {
 namespace {

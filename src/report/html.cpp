@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <array>
 
-#include "base/format.h"
-#include "base/text.h"
-#include "report/account.h"
 #include "report/highlights.h"
 #include "report/packer.h"
 #include "report/reports.h"
-#include "report/words.h"
+#include "report/test_text.h"
+#include "report/wording.h"
+#include "util/format.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -128,7 +128,7 @@ Value pack_process(Packer& p, const ProcessShare& share) {
 // The blames behind the test's state, then the function diff unless it is one of them.
 std::vector<const Blame*> blames_of(const TestVerdict& test) {
   std::vector<const Blame*> blames;
-  for (const auto* reading : blamed_readings(test)) blames.push_back(&reading->blame);
+  for (const auto* comparison : blamed_comparisons(test)) blames.push_back(&comparison->blame);
   if (!test.instructions.culprits.empty() &&
       std::ranges::count(blames, Cost::ir, &Blame::cost) == 0) {
     blames.push_back(&test.instructions);
@@ -158,27 +158,27 @@ Value pack_body(Packer& p, const TestVerdict& test, const DetailSource& details)
         detail ? pack_profile(p, highlights(std::move(*detail), html_room, culprits)) : Value{}}});
 }
 
-Value pack_reading(Packer& p, const Reading& reading) {
+Value pack_reading(Packer& p, const MetricComparison& comparison) {
   constexpr std::array standings = {"steady", "improved", "warned", "broken"};
-  return p.object({{"metric", p.text(reading.metric->key)},
-                   {"current", Packer::number(reading.current)},
-                   {"baseline", Packer::number(reading.baseline)},
-                   {"standing", p.text(standings.at(static_cast<std::size_t>(reading.standing)))},
-                   {"change", p.text(reading.change)},
-                   {"limit", p.text(reading.limit)},
-                   {"headroom", Packer::number(reading.headroom)},
-                   {"spread", p.text(reading.spread)}});
+  return p.object({{"metric", p.text(comparison.metric->key)},
+                   {"current", Packer::number(comparison.current)},
+                   {"baseline", Packer::number(comparison.baseline)},
+                   {"standing", p.text(standings.at(static_cast<std::size_t>(comparison.status)))},
+                   {"change", p.text(comparison.change)},
+                   {"limit", p.text(comparison.limit)},
+                   {"headroom", Packer::number(comparison.headroom)},
+                   {"spread", p.text(comparison.spread)}});
 }
 
 // What the table of tests shows.
 Value pack_test(Packer& p, const TestVerdict& test) {
-  const auto blamed = blamed_readings(test);
+  const auto blamed = blamed_comparisons(test);
   const Lead lead = blamed.empty() ? Lead{} : lead_of(blamed[0]->blame);
   const auto hint = test.cause.empty() ? lead.hedge + lead.function : first_line(test.cause);
   return p.object({{"id", p.text(shorten(test.id, 2000))},
                    {"state", p.text(name_in(test_state_names, test.state))},
                    {"hint", pack_name(p, hint)},
-                   {"readings", pack_each(p, test.readings, pack_reading)}});
+                   {"readings", pack_each(p, test.comparisons, pack_reading)}});
 }
 
 // Packs the first tests, until their bytes and those of their new strings pass `bytes`.

@@ -4,10 +4,10 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "base/text.h"
-#include "report/account.h"
 #include "report/reports.h"
-#include "report/words.h"
+#include "report/test_text.h"
+#include "report/wording.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -65,7 +65,7 @@ std::string failure_text(const TestVerdict& test) {
 
 std::string figures_text(const TestVerdict& test) {
   Page page(junit_page);
-  for (const auto& reading : test.readings) write_reading(page, 0, reading);
+  for (const auto& comparison : test.comparisons) write_reading(page, 0, comparison);
   return page.text();
 }
 

@@ -1,6 +1,6 @@
 #include "report/log_safe.h"
 
-#include "base/text.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -19,7 +19,7 @@ bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
 
 }  // namespace
 
-std::string disarm(std::string_view text) {
+std::string escape_log_commands(std::string_view text) {
   std::string safe;
   bool at_start = true;
   for (; !text.empty(); text.remove_prefix(1)) {
@@ -32,6 +32,6 @@ std::string disarm(std::string_view text) {
   return safe;
 }
 
-std::string log_safe(std::string_view text) { return disarm(clean_text(text)); }
+std::string log_safe(std::string_view text) { return escape_log_commands(clean_text(text)); }
 
 }  // namespace grindgate

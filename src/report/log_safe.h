@@ -11,6 +11,6 @@ std::string log_safe(std::string_view text);
 // Puts a backslash into whatever a reader of the log would obey: GitHub's workflow commands ("::"
 // at the start of a line, "##[" anywhere) and CTest's tags. Colour codes are kept, so the text
 // must be clean already. Disarming twice changes nothing more.
-std::string disarm(std::string_view text);
+std::string escape_log_commands(std::string_view text);
 
 }  // namespace grindgate

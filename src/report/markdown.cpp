@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/format.h"
-#include "base/text.h"
 #include "report/markdown_text.h"
 #include "report/reports.h"
-#include "report/words.h"
+#include "report/wording.h"
+#include "util/format.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace markdown {
@@ -77,16 +77,16 @@ std::string command_block(std::string_view lead, const std::string& command) {
 
 std::string reading_rows(const TestVerdict* test) {
   std::string rows;
-  for (const auto* reading : telling_readings(*test)) {
-    const auto unit = reading->metric->unit;
-    const Lead lead = lead_of(reading->blame);
-    const bool bold = reading->standing == Standing::broken && !reading->change.empty();
-    const bool aside = reading->standing == Standing::warned && test->state != TestState::warned;
-    rows += row({test_name(*test), std::string(reading->metric->label),
-                 reading->baseline ? format_value(unit, *reading->baseline) : "none",
-                 format_value(unit, reading->current),
-                 bold ? "**" + reading->change + "**" : reading->change,
-                 prose(reading->limit) + (aside ? " (warning)" : ""),
+  for (const auto* comparison : deciding_comparisons(*test)) {
+    const auto unit = comparison->metric->unit;
+    const Lead lead = lead_of(comparison->blame);
+    const bool bold = comparison->status == Status::broken && !comparison->change.empty();
+    const bool aside = comparison->status == Status::warned && test->state != TestState::warned;
+    rows += row({test_name(*test), std::string(comparison->metric->label),
+                 comparison->baseline ? format_value(unit, *comparison->baseline) : "none",
+                 format_value(unit, comparison->current),
+                 bold ? "**" + comparison->change + "**" : comparison->change,
+                 prose(comparison->limit) + (aside ? " (warning)" : ""),
                  lead.function.empty() ? "" : lead.hedge + code(lead.function, 48)});
   }
   if (rows.empty()) return row({test_name(*test), prose(first_line(test->cause), 200)});
@@ -116,7 +116,7 @@ std::string next_steps(const TestVerdict& test) {
 
 std::string culprits_entry(const TestVerdict* test) {
   std::string text = "#### " + test_name(*test) + "\n\n";
-  for (const auto* reading : blamed_readings(*test)) text += blame_table(reading->blame);
+  for (const auto* comparison : blamed_comparisons(*test)) text += blame_table(comparison->blame);
   return text + next_steps(*test);
 }
 
@@ -140,9 +140,9 @@ std::string cause_item(const TestVerdict* test) {
 
 std::string new_item(const TestVerdict* test) {
   std::vector<std::string> figures;
-  for (const auto& reading : test->readings) {
-    if (reading.metric->key == "ir" || reading.metric->key == "peak_heap") {
-      figures.push_back(fmt::format("{} {}", reading.metric->label, figures_of(reading)));
+  for (const auto& comparison : test->comparisons) {
+    if (comparison.metric->key == "ir" || comparison.metric->key == "peak_heap") {
+      figures.push_back(fmt::format("{} {}", comparison.metric->label, figures_of(comparison)));
     }
   }
   return fmt::format("- {}: {}\n", test_name(*test), join(figures, ", "));
@@ -206,10 +206,10 @@ void add_regressions(Document& document, const Verdict& verdict) {
 void add_unsteady(Document& document, const Verdict& verdict) {
   std::vector<std::string> items;
   for (const auto& test : verdict.tests) {
-    for (const auto& reading : test.readings) {
-      if (reading.spread.empty()) continue;
-      items.push_back(fmt::format("- {}: {} {}\n", test_name(test), reading.metric->label,
-                                  prose(reading.spread)));
+    for (const auto& comparison : test.comparisons) {
+      if (comparison.spread.empty()) continue;
+      items.push_back(fmt::format("- {}: {} {}\n", test_name(test), comparison.metric->label,
+                                  prose(comparison.spread)));
     }
   }
   document.add(open_section("Unsteady", "Runs of these tests disagree; the best is judged.\n\n",

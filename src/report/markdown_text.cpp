@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "base/text.h"
-#include "report/words.h"
+#include "report/wording.h"
+#include "util/text.h"
 
 namespace grindgate::markdown {
 namespace {

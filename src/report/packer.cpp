@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "base/text.h"
+#include "util/text.h"
 
 namespace grindgate {
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <limits>
 
-#include "base/text.h"
-#include "report/words.h"
+#include "report/wording.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "base/format.h"
-#include "base/text.h"
-#include "report/account.h"
 #include "report/heap_text.h"
 #include "report/highlights.h"
 #include "report/log_safe.h"
-#include "report/words.h"
+#include "report/test_text.h"
+#include "report/wording.h"
+#include "util/format.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -166,7 +166,7 @@ std::string profile_report(const TestResult& test, const std::optional<Detail>& 
                "This test's profiles are not beside its results, so there are no callers, source "
                "lines or heap chart. Run the test again to get them.");
   }
-  return disarm(page.text());
+  return escape_log_commands(page.text());
 }
 
 }  // namespace grindgate

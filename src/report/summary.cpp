@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "model/culprits.h"
-#include "report/account.h"
 #include "report/log_safe.h"
 #include "report/reports.h"
-#include "report/words.h"
+#include "report/test_text.h"
+#include "report/wording.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace summary {
@@ -49,7 +49,7 @@ void annotate(std::vector<Annotation>& all, Annotation fresh, std::string_view f
 void annotate_test(std::vector<Annotation>& all, const TestVerdict& test, std::string_view level,
                    std::string_view what) {
   Annotation fresh{level, fmt::format("{}: {}", what, shorten(test.id, 120))};
-  const auto blamed = blamed_readings(test);
+  const auto blamed = blamed_comparisons(test);
   const Culprit* culprit = blamed.empty() ? nullptr : first_culprit(blamed.front()->blame);
   if (test.cause.empty() && culprit != nullptr) {
     const Culprit& first = *culprit;

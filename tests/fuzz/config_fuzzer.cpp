@@ -1,14 +1,14 @@
 #include <cmath>
 
-#include "base/text.h"
+#include "config/config.h"
 #include "fuzzer.h"
 #include "model/results.h"
-#include "settings/settings.h"
+#include "util/text.h"
 
 void grindgate::fuzz(std::string_view input) {
-  Settings settings;
+  Config config;
   try {
-    settings = parse_settings(input, "g.yml");
+    config = parse_config(input, "g.yml");
   } catch (const Error& error) {
     const std::string_view message = error.what();
     require(error.code() == ExitCode::bad_input && message.starts_with("g.yml:") &&
@@ -16,11 +16,11 @@ void grindgate::fuzz(std::string_view input) {
     return;
   }
   const auto is_sound = [](double limit) { return std::isfinite(limit) && limit >= 0; };
-  for (const auto& [metric, limit] : limits_for(settings.budgets, "unit::Parser.Large")) {
+  for (const auto& [metric, limit] : limits_for(config.budgets, "unit::Parser.Large")) {
     require(is_sound(limit.max.value_or(0)) &&
             is_sound(limit.max_increase.value_or(Margin{}).amount));
   }
-  for (const Target& target : settings.targets) {
+  for (const Target& target : config.targets) {
     require(target_of(target.name + "::case") == target.name && !target.tools.empty());
   }
 }

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "base/error.h"
+#include "util/error.h"
 
 namespace grindgate {
 

@@ -1,10 +1,10 @@
+#include "config/config.h"
 #include "fuzzer.h"
 #include "judge/judge.h"
 #include "report/reports.h"
-#include "results/accept.h"
-#include "results/join.h"
-#include "results/json.h"
-#include "settings/settings.h"
+#include "store/accept.h"
+#include "store/join.h"
+#include "store/json.h"
 
 // The input is results, or results, a form feed and a baseline.
 void grindgate::fuzz(std::string_view input) {
@@ -12,7 +12,7 @@ void grindgate::fuzz(std::string_view input) {
   const Results results = results_from_json(input.substr(0, cut), "r.json");
   const Results baseline = results_from_json(input.substr(cut + 1), "b.json");
 
-  static const Budgets budgets = parse_settings("", "").budgets;
+  static const Budgets budgets = parse_config("", "").budgets;
   const Results joined = join_results({{"r.json", results}}).results;
   const Verdict verdict = judge(joined, &baseline, budgets);
   require(!markdown_report(verdict).empty() && !junit_report(verdict).empty());

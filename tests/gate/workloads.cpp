@@ -6,11 +6,11 @@
 
 #include <sstream>
 
+#include "backend/callgrind/parser.h"
+#include "backend/massif/parser.h"
+#include "config/config.h"
 #include "judge/judge.h"
-#include "results/json.h"
-#include "settings/settings.h"
-#include "valgrind/callgrind_file.h"
-#include "valgrind/massif_file.h"
+#include "store/json.h"
 
 namespace grindgate {
 namespace {
@@ -85,7 +85,7 @@ Results made_results(std::uint64_t extra) {
 std::istringstream callgrind_file(made_callgrind());
 std::istringstream massif_file(made_massif());
 const std::string config_text = made_config(rule_count);
-const Settings settings = parse_settings(made_config(15), "grindgate.yml");
+const Config config = parse_config(made_config(15), "grindgate.yml");
 const Results baseline = made_results(0);
 const Results current = made_results(500'000);
 const std::string baseline_text = baseline_to_json(baseline);
@@ -103,7 +103,7 @@ TEST(Parse, Massif) {
 }
 
 TEST(Parse, Config) {
-  EXPECT_GE(parse_settings(config_text, "grindgate.yml").budgets.rules.size(), rule_count);
+  EXPECT_GE(parse_config(config_text, "grindgate.yml").budgets.rules.size(), rule_count);
 }
 
 TEST(Parse, Baseline) {
@@ -111,7 +111,7 @@ TEST(Parse, Baseline) {
 }
 
 TEST(Judge, ManyTests) {
-  EXPECT_EQ(judge(current, &baseline, settings.budgets).count(TestState::regressed),
+  EXPECT_EQ(judge(current, &baseline, config.budgets).count(TestState::regressed),
             (test_count + 9) / 10);
 }
 

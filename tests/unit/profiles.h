@@ -3,9 +3,9 @@
 #include <sstream>
 #include <string>
 
+#include "backend/callgrind/parser.h"
+#include "backend/massif/parser.h"
 #include "os/files.h"
-#include "valgrind/callgrind_file.h"
-#include "valgrind/massif_file.h"
 
 namespace grindgate {
 

@@ -1,4 +1,4 @@
-#include "faults.h"
+#include "errors.h"
 #include "frameworks/framework.h"
 
 namespace grindgate {
@@ -7,7 +7,7 @@ namespace {
 using testing::HasSubstr;
 
 std::string refusal_of(const Framework& framework, std::string_view report) {
-  return fault_of([&] { framework.confirm({"A.b"}, report); }, ExitCode::not_measured);
+  return error_of([&] { framework.confirm({"A.b"}, report); }, ExitCode::not_measured);
 }
 
 TEST(Frameworks, NoneTakesAMissingOrCutReportForAPass) {

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "judge/judge.h"
-#include "made_up.h"
-#include "results/json.h"
+#include "sample_results.h"
+#include "store/json.h"
 
 namespace grindgate {
 namespace {
@@ -92,9 +92,9 @@ TEST(Blame, RowsAddUpAndNeverOverstate) {
   std::size_t rows = 0;
   for (unsigned seed = 0; seed < 100; ++seed) {
     SCOPED_TRACE(seed);
-    Dice dice(seed);
-    const TestResult before = dice.measured_test("t");
-    const TestResult after = dice.measured_test("t");
+    RandomData random(seed);
+    const TestResult before = random.measured_test("t");
+    const TestResult after = random.measured_test("t");
     const Results stored = results_from_json(baseline_to_json({.tests = {before}}), "b.json");
     const auto cost = static_cast<Cost>(seed % cost_names.size());
     const auto now = count_of(metric_of(cost), after.counters).value_or(0);
@@ -118,7 +118,7 @@ TEST(Blame, RowsAddUpAndNeverOverstate) {
 TEST(Blame, AnOldBreachOfACeilingIsExplainedByTheWholeFigure) {
   const Results results = run_of({with_sites({{"f", 100}, {"g", 900}})});
   const Verdict verdict = judge(results, &results, budgets_of("budgets: [{tests: t, ir: 500}]"));
-  EXPECT_EQ(rows_of(verdict.tests.at(0).readings.at(0).blame), "g +900, f +100, rest +0");
+  EXPECT_EQ(rows_of(verdict.tests.at(0).comparisons.at(0).blame), "g +900, f +100, rest +0");
 }
 
 TEST(Blame, ACommonCauseIsCountedForEachCost) {

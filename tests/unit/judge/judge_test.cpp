@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "made_up.h"
-#include "results/json.h"
+#include "sample_results.h"
+#include "store/json.h"
 
 namespace grindgate {
 namespace {
@@ -26,7 +26,7 @@ TEST(Judge, AResultComparedWithItselfShowsNothing) {
     strictest += fmt::format("  {}: {{max_increase: 0, noise_floor: none}}\n", metric.key);
   }
   for (unsigned seed = 0; seed < 20; ++seed) {
-    const Results results = Dice(seed).run(5);
+    const Results results = RandomData(seed).run(5);
     const Results baseline = results_from_json(baseline_to_json(results), "b.json");
     const Verdict verdict = judge(results, &baseline, budgets_of(strictest));
     EXPECT_EQ(verdict.headline, "All 5 tests are within budget") << "seed " << seed;

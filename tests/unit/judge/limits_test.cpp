@@ -2,7 +2,7 @@
 
 #include "judge/judge.h"
 #include "judge/test_verdict.h"
-#include "made_up.h"
+#include "sample_results.h"
 
 namespace grindgate {
 namespace {
@@ -78,7 +78,8 @@ TEST(Limits, OneThatCannotBeCheckedIsAnErrorAndNeverAGain) {
   const auto cause = [](const TestResult& test, const TestResult* baseline, const char* limits) {
     const TestVerdict verdict = judge_test(&test, baseline, rule_for_t(limits));
     EXPECT_EQ(verdict.state == TestState::error, !verdict.cause.empty());
-    EXPECT_EQ(std::ranges::count(verdict.readings, Standing::improved, &Reading::standing), 0);
+    EXPECT_EQ(std::ranges::count(verdict.comparisons, Status::improved, &MetricComparison::status),
+              0);
     return verdict.cause;
   };
   using testing::HasSubstr;
@@ -107,7 +108,7 @@ TEST(Limits, AnUnsteadyTestIsJudgedOnItsBestRun) {
 
   const Results slow = with_runs({1'500'000, 1'100'000});
   EXPECT_TRUE(over_budget(slow.tests[0], &baseline, budgets_of("")));
-  EXPECT_EQ(judge(slow, &baseline, budgets_of("")).tests.at(0).readings.at(0).change, "+10.0%");
+  EXPECT_EQ(judge(slow, &baseline, budgets_of("")).tests.at(0).comparisons.at(0).change, "+10.0%");
 }
 
 }  // namespace

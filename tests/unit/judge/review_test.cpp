@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "judge/judge.h"
-#include "made_up.h"
+#include "sample_results.h"
 
 namespace grindgate {
 namespace {
@@ -19,10 +19,10 @@ struct Side {
 
 // The edits, and then "excused ID" for each test that they let pass.
 std::vector<std::string> review_of(const Results& results, const Side& before, const Side& now) {
-  const Settings old_settings = parse_settings(before.config, "grindgate.yml");
-  const Settings settings = parse_settings(now.config, "grindgate.yml");
-  const Review review = review_edits(results, judge(results, &now.baseline, settings.budgets),
-                                     {old_settings, &before.baseline}, {settings, &now.baseline});
+  const Config old_config = parse_config(before.config, "grindgate.yml");
+  const Config config = parse_config(now.config, "grindgate.yml");
+  const Review review = review_edits(results, judge(results, &now.baseline, config.budgets),
+                                     {old_config, &before.baseline}, {config, &now.baseline});
   std::vector<std::string> lines = review.edits;
   for (const TestVerdict& test : review.excused) lines.push_back("excused " + test.id);
   return lines;

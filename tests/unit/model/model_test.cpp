@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "made_up.h"
 #include "model/conditions.h"
 #include "model/selection.h"
+#include "sample_results.h"
 
 namespace grindgate {
 namespace {

@@ -1,7 +1,7 @@
-#include "base/text.h"
 #include "report/reports.h"
 #include "report/samples.h"
-#include "report/words.h"
+#include "report/wording.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -40,7 +40,7 @@ TEST(Console, ColourOnlyWhenAsked) {
 
 TEST(Console, LongNamesAndMessagesFit) {
   auto verdict = failed_verdict({regressed_test("unit::A")});
-  auto& culprit = verdict.tests[0].readings[0].blame.culprits[0];
+  auto& culprit = verdict.tests[0].comparisons[0].blame.culprits[0];
   culprit.function = culprit.file = std::string(300, 'x');
   verdict.common_causes = {{culprit, Cost::ir, 2}};
   verdict.notices = {join(std::vector<std::string>(60, "wörd"), " ")};

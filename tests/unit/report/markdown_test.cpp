@@ -1,7 +1,7 @@
-#include "base/text.h"
 #include "report/markdown_text.h"
 #include "report/reports.h"
 #include "report/samples.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {

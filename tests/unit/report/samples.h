@@ -19,18 +19,18 @@ inline TestVerdict regressed_test(const std::string& id, const TestResult* resul
                               .change = 500,
                               .is_new = true});
   }
-  const Reading reading{.metric = find_metric("ir"),
-                        .current = 112'000,
-                        .baseline = 100'000,
-                        .standing = Standing::broken,
-                        .change = "+12.0%",
-                        .limit = "+2%",
-                        .blame = blame};
+  const MetricComparison comparison{.metric = find_metric("ir"),
+                                    .current = 112'000,
+                                    .baseline = 100'000,
+                                    .status = Status::broken,
+                                    .change = "+12.0%",
+                                    .limit = "+2%",
+                                    .blame = blame};
   return {.id = id,
           .state = TestState::regressed,
           .result = result,
           .fails = true,
-          .readings = {reading}};
+          .comparisons = {comparison}};
 }
 
 inline Verdict failed_verdict(std::vector<TestVerdict> tests) {
@@ -45,15 +45,15 @@ inline Verdict crowded_verdict(const std::string& text, std::size_t count, TestR
   result = {.cause = text, .output = text, .notes = {text}, .reproduce = "grindgate " + text};
   auto test = regressed_test(text, &result);
   test.cause = text + "\n" + text;
-  test.readings[0].spread = text;
-  test.readings[0].over_ceiling = true;
-  for (auto& culprit : test.readings[0].blame.culprits) culprit.function = culprit.file = text;
+  test.comparisons[0].spread = text;
+  test.comparisons[0].over_ceiling = true;
+  for (auto& culprit : test.comparisons[0].blame.culprits) culprit.function = culprit.file = text;
 
   Verdict verdict = failed_verdict({});
   verdict.headline = text;
   verdict.accept_command = result.reproduce;
   verdict.problems = verdict.notices = std::vector(count, text);
-  verdict.common_causes.assign(count, {test.readings[0].blame.culprits[0], Cost::ir, count});
+  verdict.common_causes.assign(count, {test.comparisons[0].blame.culprits[0], Cost::ir, count});
   verdict.review = Review{text, std::vector(count, test), std::vector(count, text)};
   for (std::size_t state = 0; state < test_state_names.size(); ++state) {
     test.state = static_cast<TestState>(state);

@@ -1,0 +1,7 @@
+add_executable(grindgate main.cpp)
+add_executable(grindgate::grindgate ALIAS grindgate)
+grindgate_check_includes(grindgate util model report app)
+target_link_libraries(grindgate PRIVATE grindgate_app CLI11::CLI11)
+target_compile_definitions(grindgate PRIVATE GRINDGATE_VERSION="${PROJECT_VERSION}")
+set_target_properties(grindgate PROPERTIES UNITY_BUILD ${GRINDGATE_UNITY} UNITY_BUILD_BATCH_SIZE 0
+  RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")

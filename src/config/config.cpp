@@ -1,0 +1,89 @@
+#include "config/config.h"
+
+#include <map>
+
+#include "config/rules.h"
+#include "config/targets.h"
+#include "util/format.h"
+
+namespace grindgate {
+namespace {
+
+using yaml::Node;
+
+constexpr std::size_t max_items = 1000;
+
+std::vector<Rule> default_rules() {
+  const Node root = yaml::parse(
+#include "embedded/defaults.yml.inc"
+      , "defaults.yml");
+  std::vector<Rule> rules;
+  for (const Node& item : root.items.front().items) {
+    Rule& rule = rules.emplace_back(yaml::rule_of(item));
+    rule.origin.clear();
+    for (auto& [metric, limit] : rule.limits) limit.origin.clear();
+  }
+  return rules;
+}
+
+const std::vector<Node>& bounded_items(const Node& list) {
+  if (yaml::items_of(list).size() <= max_items) return list.items;
+  throw yaml::error_at(list, "\"{}\" may have {} items at most", list.key, format_count(max_items));
+}
+
+void read_targets(const Node& list, const yaml::ConfigFolder& home, Config& config) {
+  std::map<std::string, int> lines;
+  for (const Node& item : bounded_items(list)) {
+    const Target& target =
+        config.targets.emplace_back(yaml::read_target(item, config.defaults, home));
+    if (const auto [first, fresh] = lines.emplace(target.name, item.line); !fresh) {
+      throw yaml::error_at(item, "the target on line {} is also named {}; give each its own name",
+                           first->second, yaml::quote(target.name));
+    }
+  }
+}
+
+}  // namespace
+
+Config parse_config(std::string_view text, const std::filesystem::path& path,
+                    const FileTest& is_file) {
+  const std::string file = path.string();
+  if (text.size() > max_config_bytes) {
+    throw bad_input("{} is larger than the limit of {}", file, format_bytes(max_config_bytes));
+  }
+  Node root = yaml::parse(text, file);
+  // These keys are a place for anchors.
+  std::erase_if(root.items, [](const Node& entry) { return entry.key.starts_with("x-"); });
+
+  Config config;
+  config.budgets.rules = default_rules();
+  const yaml::ConfigFolder home{path.parent_path(), is_file};
+  const Node* targets = nullptr;
+  auto fields = yaml::target_fields(config.defaults, home);
+  fields.insert(fields.begin(),
+                {
+                    {"targets", [&](const Node& n) { targets = &n; }},
+                    {"budgets",
+                     [&](const Node& n) {
+                       for (const Node& item : bounded_items(n))
+                         config.budgets.rules.push_back(yaml::rule_of(item));
+                     }},
+                    {"on_missing",
+                     [&](const Node& n) {
+                       config.budgets.on_missing = static_cast<Severity>(
+                           yaml::choice_of(n, std::span(severity_names).first(2)));
+                     }},
+                    {"reruns", [&](const Node& n) { config.reruns = yaml::integer_of(n, 0, 100); }},
+                    {"baseline", [&](const Node& n) { config.baseline = home.path(n); }},
+                    {"valgrind", [&](const Node& n) { config.valgrind = home.program(n); }},
+                    {"jobs", [&](const Node& n) { config.jobs = yaml::integer_of(n, 1, 1024); }},
+                });
+  yaml::read_map(root, fields);
+
+  // Last, since the defaults may stand below them.
+  if (targets != nullptr) read_targets(*targets, home, config);
+  yaml::check_limits_are_measured(config);
+  return config;
+}
+
+}  // namespace grindgate

@@ -1,0 +1,197 @@
+#include "config/targets.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "util/text.h"
+
+namespace grindgate::yaml {
+namespace {
+
+std::uint64_t cache_size_of(const Node& node) {
+  const auto [value, dimension] = quantity_of(node);
+  if (dimension > Dimension::bytes || value < 1 || value > 1 << 30) {
+    throw error_at(node, "a cache's size must be bytes, up to 1 GiB, not {}", quote(node.text));
+  }
+  return static_cast<std::uint64_t>(value);
+}
+
+void read_cache(const Node& node, Cache& cache) {
+  const std::vector<Field> fields = {
+      {"size", [&](const Node& n) { cache.size = cache_size_of(n); }},
+      {"ways", [&](const Node& n) { cache.ways = integer_of(n, 1, 1024); }},
+      {"line", [&](const Node& n) { cache.line = integer_of(n, 32, 4096); }},
+  };
+  if (node.kind == Kind::map) {
+    read_map(node, fields);
+  } else {
+    const auto parts = split(text_of(node), ',');
+    if (parts.size() != fields.size()) {
+      throw error_at(node, "{} takes \"SIZE,WAYS,LINE\" in quotes, or a map of size, ways and line",
+                     node.key);
+    }
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      Node part = node;
+      part.text = parts[i];
+      part.key = fields[i].key;
+      fields[i].read(part);
+    }
+  }
+  const std::uint64_t set = cache.ways * cache.line;
+  if (!std::has_single_bit(cache.line) || cache.size <= cache.line || cache.size % set != 0 ||
+      !std::has_single_bit(cache.size / set)) {
+    throw error_at(
+        node,
+        "Valgrind cannot simulate {} as {},{},{}: the line, and size / (ways * line), must "
+        "be powers of two, as in \"32 KiB,8,64\"",
+        node.key, cache.size, cache.ways, cache.line);
+  }
+}
+
+void read_callgrind(const Node& node, CallgrindOptions& options) {
+  read_map(node,
+           {
+               {"I1", [&](const Node& n) { read_cache(n, options.i1); }},
+               {"D1", [&](const Node& n) { read_cache(n, options.d1); }},
+               {"LL", [&](const Node& n) { read_cache(n, options.ll); }},
+               {"dump_instr", [&](const Node& n) { options.dump_instr = flag_of(n); }},
+               {"collect_jumps", [&](const Node& n) { options.collect_jumps = flag_of(n); }},
+               {"separate_threads", [&](const Node& n) { options.separate_threads = flag_of(n); }},
+           });
+}
+
+void read_massif(const Node& node, MassifOptions& options) {
+  static constexpr std::array<std::string_view, 3> time_units = {"i", "ms", "B"};
+  read_map(node,
+           {
+               {"pages_as_heap", [&](const Node& n) { options.pages_as_heap = flag_of(n); }},
+               {"stacks", [&](const Node& n) { options.stacks = flag_of(n); }},
+               {"alloc_fn", [&](const Node& n) { options.alloc_fn = names_of(n); }},
+               {"ignore_fn", [&](const Node& n) { options.ignore_fn = names_of(n); }},
+               {"depth", [&](const Node& n) { options.depth = integer_of(n, 1, 200); }},
+               {"heap_admin", [&](const Node& n) { options.heap_admin = integer_of(n, 0, 1024); }},
+               {"time_unit",
+                [&](const Node& n) { options.time_unit = time_units[choice_of(n, time_units)]; }},
+               {"detailed_freq",
+                [&](const Node& n) { options.detailed_freq = integer_of(n, 1, 1'000'000); }},
+               {"max_snapshots",
+                [&](const Node& n) { options.max_snapshots = integer_of(n, 10, 1000); }},
+           });
+  // Massif itself prints "Bad option" for the pair, but runs on and exits 0.
+  if (options.pages_as_heap && options.stacks) {
+    throw error_at(node,
+                   "pages_as_heap already counts the stacks; turn off one of it and \"stacks\"");
+  }
+}
+
+Region region_of(const Node& node) {
+  if (node.kind != Kind::map && !says(node, "function")) {
+    return {static_cast<RegionKind>(choice_of(node, std::span(region_names).first(4)))};
+  }
+  Region region{RegionKind::function};
+  if (node.kind == Kind::map) {
+    read_map(node, {{"function", [&](const Node& n) { region.function = name_of(n); }}});
+  }
+  if (region.function.empty())
+    throw error_at(node, "name the function: region: {{function: NAME}}");
+  return region;
+}
+
+std::set<Tool> tools_of(const Node& node) {
+  std::set<Tool> tools;
+  for (const Node& item : one_or_more(node))
+    tools.insert(static_cast<Tool>(choice_of(item, tool_names)));
+  if (tools.empty()) throw error_at(node, "\"tools\" is empty, so nothing would be measured");
+  return tools;
+}
+
+double timeout_of(const Node& node) {
+  const auto [value, dimension] = quantity_of(node);
+  if ((dimension != Dimension::plain && dimension != Dimension::seconds) || value == 0 ||
+      value > 1e7) {
+    throw error_at(node, "timeout: {} is not a time such as 600, 90 s or 10 min", quote(node.text));
+  }
+  return value;
+}
+
+const std::string& variable_name(const Node& at, const std::string& name) {
+  if (name.empty() || contains(name, "=") || clean_line(name) != name) {
+    throw error_at(at, "{} is not a variable's name; set one with env: {{NAME: value}}",
+                   quote(name));
+  }
+  return name;
+}
+
+std::vector<std::string> command_of(const Node& node, const ConfigFolder& home) {
+  std::vector<std::string> words;
+  for (const Node& word : one_or_more(node)) {
+    words.push_back(words.empty() ? home.program(word) : text_of(word));
+  }
+  if (words.empty()) throw error_at(node, "\"command\" is empty");
+  if (node.kind == Kind::scalar && contains(node.text, " -") &&
+      !(home.is_file && home.is_file(words[0]))) {
+    throw error_at(node, "{} is taken as one path; give arguments as a list: [program, --flag]",
+                   quote(node.text));
+  }
+  return words;
+}
+
+}  // namespace
+
+std::string ConfigFolder::path(const Node& node) const { return (folder / name_of(node)).string(); }
+
+std::string ConfigFolder::program(const Node& node) const {
+  const std::string beside = path(node);
+  if (!contains(node.text, "/") && !(is_file && is_file(beside))) return node.text;
+  return contains(beside, "/") ? beside : "./" + beside;
+}
+
+std::vector<Field> target_fields(Target& target, const ConfigFolder& home) {
+  return {
+      {"working_directory", [&](const Node& n) { target.working_directory = home.path(n); }},
+      {"env",
+       [&](const Node& n) {
+         for (const Node& one : entries_of(n))
+           target.env[variable_name(one, one.key)] = text_of(one);
+       }},
+      {"pass_env",
+       [&](const Node& n) {
+         for (const auto& name : names_of(n)) target.pass_env.push_back(variable_name(n, name));
+       }},
+      {"framework",
+       [&](const Node& n) { target.framework = framework_names[choice_of(n, framework_names)]; }},
+      {"region", [&](const Node& n) { target.region = region_of(n); }},
+      {"tools", [&](const Node& n) { target.tools = tools_of(n); }},
+      {"massif", [&](const Node& n) { read_massif(n, target.massif); }},
+      {"callgrind", [&](const Node& n) { read_callgrind(n, target.callgrind); }},
+      {"isolation",
+       [&](const Node& n) {
+         target.isolation = static_cast<Isolation>(choice_of(n, isolation_names));
+       }},
+      {"timeout", [&](const Node& n) { target.timeout = timeout_of(n); }},
+  };
+}
+
+Target read_target(const Node& node, Target target, const ConfigFolder& home) {
+  auto fields = target_fields(target, home);
+  fields.push_back({"name", [&](const Node& n) { target.name = name_of(n); }});
+  fields.push_back({"command", [&](const Node& n) { target.command = command_of(n, home); }});
+  read_map(node, fields);
+
+  if (!target.command.empty()) {
+    if (target.name.empty()) target.name = std::filesystem::path(target.command[0]).filename();
+    if (target.working_directory.empty())
+      target.working_directory = home.folder.empty() ? "." : home.folder;
+  }
+  if (target.name.empty()) throw error_at(node, "a target needs a name or a command");
+  if (contains(target.name + ':', "::")) {
+    throw error_at(node, "the target's name {} cannot hold \"::\" or end in a colon",
+                   quote(target.name));
+  }
+  if (target.framework == "none" && target.region.kind == RegionKind::test) {
+    throw error_at(node, R"("region: test" needs a test framework, but "framework" is none)");
+  }
+  return target;
+}
+
+}  // namespace grindgate::yaml

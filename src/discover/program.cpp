@@ -1,0 +1,177 @@
+#include "discover/program.h"
+
+#include <gnu/libc-version.h>
+
+#include <algorithm>
+#include <set>
+
+#include "backend/arguments.h"
+#include "discover/binary.h"
+#include "discover/sandbox.h"
+#include "util/error.h"
+#include "util/text.h"
+
+namespace grindgate {
+namespace {
+
+// Folds "env A=1 program" and "cmake -E env A=1 program" into the target itself.
+void unwrap(Target& target) {
+  auto& words = target.command;
+  const std::string launcher = std::filesystem::path(words.at(0)).filename();
+  const bool is_cmake =
+      launcher == "cmake" && words.size() > 3 && words[1] == "-E" && words[2] == "env";
+  if (launcher != "env" && !is_cmake) return;
+  auto word = words.begin() + (is_cmake ? 3 : 1);
+  for (; word != words.end() && (word->starts_with('-') || contains(*word, "=")); ++word) {
+    std::string_view text = *word;
+    if (text == "-u" && word + 1 != words.end()) {
+      target.env.erase(*++word);
+    } else if (consume(text, "--unset=")) {
+      target.env.erase(std::string(text));
+    } else if (!text.starts_with('-')) {
+      target.env[word->substr(0, text.find('='))] = text.substr(text.find('=') + 1);
+    } else if (text != "--" && text != "-i") {
+      throw refusal(
+          "the option {} of {} is not supported; set the variables with the target's \"env\"", text,
+          launcher);
+    }
+  }
+  if (word == words.end()) throw refusal("{} is given no program to run", launcher);
+  if (contains(*word, "/")) *word = std::filesystem::path(target.working_directory) / *word;
+  words.erase(words.begin(), word);
+  unwrap(target);
+}
+
+void locate(Target& target) {
+  std::string& name = target.command.at(0);
+  const auto search_path =
+      target.env.contains("PATH") ? target.env["PATH"] : current_environment()["PATH"];
+  const auto path = find_program(name, search_path);
+  if (!path) {
+    if (std::filesystem::exists(name)) throw refusal("{} is not an executable file", name);
+    throw refusal("{} does not exist{}; build it first", name,
+                  contains(name, "/") ? "" : ", here or on PATH");
+  }
+  name = *path;
+  if (!target.working_directory.empty() && !std::filesystem::is_directory(target.working_directory))
+    throw refusal("its working directory {} does not exist", target.working_directory);
+}
+
+const Framework* framework_for(const Target& target, const Binary& binary) {
+  if (target.framework == "auto") return binary.framework();
+  const auto named = std::ranges::find(frameworks(), target.framework, &Framework::name);
+  return named == frameworks().end() ? nullptr : *named;
+}
+
+std::vector<Case> list_with(const Framework& framework, const Program& program) {
+  const Sandbox sandbox;
+  const Arguments own = program.own_arguments();
+  const auto [status, output] = run_and_capture(
+      sandbox.command(program.target, framework.list_arguments(own, sandbox.report_path())),
+      program.target.timeout);
+  try {
+    // The exit code says nothing: Catch2 2 makes it the number of tests.
+    if (status.signal != 0 || status.timed_out)
+      throw refusal("it {}", status.timed_out ? "timed out" : "crashed");
+    return framework.read_list(own, output, sandbox.take_report());
+  } catch (const Error& error) {
+    throw refusal(
+        "it did not list its {} cases ({}): {}. If it is no such program, set \"framework\"\n{}",
+        framework.title, status.describe(), error.what(), abridge(output, 2000));
+  }
+}
+
+void list_cases(Program& program) {
+  const auto rows = frameworks();
+  for (auto row = std::ranges::find(rows, program.framework);; ++row) {
+    try {
+      program.cases = list_with(**row, program);
+      break;
+    } catch (const Error&) {
+      if (row + 1 == rows.end() || row[1]->name != program.framework->name) throw;
+    }
+  }
+  if (program.cases.empty())
+    throw refusal("it lists no {} case; check its arguments", program.framework->title);
+}
+
+// CTest knows a doctest case without its suite.
+void keep_wanted_cases(Program& program) {
+  const std::set<std::string> wanted(program.target.cases->begin(), program.target.cases->end());
+  std::set<std::string> absent = wanted;
+  std::erase_if(program.cases, [&](const Case& test) {
+    const std::string bare = program.framework == &doctest() && !test.suite.empty()
+                                 ? test.name.substr(test.suite.size() + 1)
+                                 : test.name;
+    absent.erase(bare);
+    return !wanted.contains(bare);
+  });
+  if (!absent.empty())
+    throw refusal("it has no case \"{}\", which CTest names; build it again", *absent.begin());
+}
+
+void settle_region(Program& program, const Binary& binary) {
+  Region& region = program.target.region;
+  if (region.kind == RegionKind::automatic)
+    region.kind = program.framework != nullptr ? RegionKind::test : RegionKind::process;
+  const bool has_callgrind = program.target.tools.contains(Tool::callgrind);
+  if (region.is_marked()) {
+    if (region.kind == RegionKind::function && has_callgrind)
+      program.toggle = binary.toggle_for(region.function);
+    return;
+  }
+  if (has_callgrind && binary.has_markers()) {
+    throw refusal(
+        "it has CALLGRIND_ markers, which would hide part of its cost; set \"region: markers\", or "
+        "build with -DNVALGRIND");
+  }
+  if (region.kind != RegionKind::test) return;
+  if (program.framework == nullptr)
+    throw refusal(
+        "\"region: test\" needs a test framework, and none was recognised; set \"framework\"");
+  if (!binary.is_wrapper() && !binary.defines_all(program.framework->hooks)) {
+    throw refusal(
+        "its {} is stripped of the symbols that show where a test begins and ends; build without "
+        "-s and strip, or set \"region: process\"",
+        program.framework->title);
+  }
+  program.forks_at_tests = binary.defines_all(program.framework->stops);
+}
+
+}  // namespace
+
+Program discover(Target target) {
+  unwrap(target);
+  locate(target);
+  const Binary binary(target);
+  Program program{target, framework_for(target, binary), binary.is_wrapper()};
+  settle_region(program, binary);
+  program.cases = {{}};
+  if (program.framework != nullptr) list_cases(program);
+  if (target.cases) keep_wanted_cases(program);
+
+  const Region& region = program.target.region;
+  program.conditions.settings = option_settings(target);
+  program.conditions.settings["region"] = std::string(name_in(region_names, region.kind)) +
+                                          (region.function.empty() ? "" : ' ' + region.function);
+  program.conditions.toolchain["compiler"] = binary.compiler();
+  if (!binary.has_debug_info()) {
+    program.notices.push_back(
+        fmt::format("{} has no debug information, so culprits lack files, lines and inlined "
+                    "functions; build with -g.",
+                    target.name));
+  }
+  return program;
+}
+
+Conditions conditions_of(const Program& program, const Installation& installation) {
+  Conditions conditions = program.conditions;
+  conditions.settings["architecture"] = "x86-64";
+  conditions.toolchain["valgrind"] = installation.valgrind_version;
+  conditions.toolchain["libc"] = std::string("glibc ") + gnu_get_libc_version();
+  // Valgrind shows the program one of a few made-up CPUs, by this feature.
+  conditions.toolchain["cpu"] = __builtin_cpu_supports("avx2") ? "with AVX2" : "without AVX2";
+  return conditions;
+}
+
+}  // namespace grindgate

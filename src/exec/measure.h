@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "discover/program.h"
+#include "exec/installation.h"
+#include "model/results.h"
+#include "profile/code_index.h"
+
+namespace grindgate {
+
+struct PlannedTest {
+  std::string id;
+  const Program* program = nullptr;
+  const Case* test_case = nullptr;
+  double expected_ir = 0;  // from the baseline; it only orders the work
+};
+
+struct Progress {
+  std::size_t done = 0;
+  std::size_t total = 0;
+  std::optional<double> seconds_left;
+};
+// Called from any thread, one at a time.
+using ProgressHandler = std::function<void(const Progress&)>;
+
+// What all of one command's measuring shares.
+struct ExecContext {
+  Installation installation;
+  CodeIndex& index;
+  int jobs = 1;
+  ProgressHandler on_progress;
+};
+
+struct Measured {
+  std::vector<TestResult> tests;  // in the order given, each with its `profiles` in the folder
+  std::vector<std::string> notices;
+};
+
+// Runs each test under each of its target's tools. Raw profiles go into a new `folder`.
+Measured measure(const std::vector<PlannedTest>& tests, const ExecContext& context,
+                 const std::filesystem::path& folder);
+
+// The most that a test's sites may take in a results file.
+inline constexpr std::size_t result_site_bytes = 8 << 10;
+
+}  // namespace grindgate

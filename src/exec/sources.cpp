@@ -1,0 +1,50 @@
+#include <fstream>
+
+#include "exec/collect.h"
+#include "os/debug_info.h"
+#include "util/text.h"
+
+namespace grindgate {
+namespace {
+
+std::filesystem::path repository_root() {
+  auto here = std::filesystem::current_path();
+  for (auto folder = here; folder.has_relative_path(); folder = folder.parent_path()) {
+    std::error_code ignored;
+    if (exists(folder / ".git", ignored)) return folder;
+  }
+  return here;
+}
+
+}  // namespace
+
+std::unique_ptr<CodeIndex> make_code_index(const std::string& root) {
+  auto files = std::make_shared<std::map<std::string, std::optional<DebugInfo>>>();
+  const auto lookup = [files](const std::string& object, std::uint64_t address) {
+    const auto [file, is_new] = files->try_emplace(object);
+    // A test may have deleted a library that it loaded.
+    if (std::error_code ignored; is_new && std::filesystem::is_regular_file(object, ignored)) {
+      if (auto elf = ElfFile::open(object)) file->second.emplace(std::move(elf));
+    }
+    return file->second ? file->second->frames_at(address) : std::vector<Frame>();
+  };
+  return std::make_unique<CodeIndex>(lookup, root.empty() ? repository_root().string() : root);
+}
+
+void read_source(std::vector<LineDetail>& lines, const CodeIndex& index) {
+  std::map<std::string, std::multimap<int, LineDetail*>> wanted;
+  for (LineDetail& line : lines) wanted[line.file].emplace(line.line, &line);
+  for (const auto& [name, by_number] : wanted) {
+    const auto path = std::filesystem::path(index.root()) / name;
+    if (std::error_code ignored; !is_regular_file(path, ignored)) continue;
+    std::ifstream file(path);
+    std::string text;
+    int number = 0;
+    for (const auto& [wanted_number, line] : by_number) {
+      while (number < wanted_number && std::getline(file, text)) ++number;
+      if (number == wanted_number) line->text = abridge(clean_line(trim(text)), 200);
+    }
+  }
+}
+
+}  // namespace grindgate

@@ -1,0 +1,1 @@
+add_library(grindgate_protocol INTERFACE)

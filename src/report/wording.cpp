@@ -1,0 +1,196 @@
+#include "report/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/culprits.h"
+#include "util/format.h"
+#include "util/text.h"
+
+namespace grindgate {
+namespace {
+
+bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
+
+// The offset of the character with this index.
+std::size_t offset_of(std::string_view text, std::size_t index) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (starts_character(text[at]) && index-- == 0) return at;
+  }
+  return text.size();
+}
+
+std::string calls_of(const Culprit& culprit) {
+  if (culprit.calls_after == 0) return "";
+  if (culprit.calls_before == 0 || culprit.calls_before == culprit.calls_after) {
+    return format_count(culprit.calls_after);
+  }
+  return format_count(culprit.calls_before) + " → " + format_count(culprit.calls_after);
+}
+
+std::string change_of(const Blame& blame, const Culprit& culprit) {
+  if (!blame.of_change || (culprit.before && culprit.after))
+    return amount_of(blame, culprit.change);
+  return culprit.change == 0 ? "unknown" : "at least " + amount_of(blame, culprit.change);
+}
+
+BlameRow row_of(const Blame& blame, const Culprit& culprit) {
+  const auto figure = [&](std::optional<std::uint64_t> value) {
+    return value ? format_value(metric_of(blame.cost).unit, static_cast<double>(*value))
+                 : std::string(below_cutoff);
+  };
+  return {.function = culprit.function.empty() ? "???" : clean_line(culprit.function),
+          .place = place_of(culprit.file, culprit.line, culprit.object),
+          .before = !blame.of_change ? ""
+                    : culprit.is_new ? "new"
+                                     : figure(culprit.before),
+          .after = figure(culprit.after),
+          .amount = change_of(blame, culprit),
+          .calls = calls_of(culprit),
+          .value = culprit.change};
+}
+
+}  // namespace
+
+std::size_t width_of(std::string_view text) {
+  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+}
+
+std::string shorten(std::string_view name, std::size_t width) {
+  std::string line = clean_line(name);
+  const auto length = width_of(line);
+  if (length <= width) return line;
+  const auto head = width / 3;
+  return line.substr(0, offset_of(line, head)) + "…" +
+         line.substr(offset_of(line, length - (width - head - 1)));
+}
+
+std::vector<std::string> excerpt(std::string_view text, std::size_t lines) {
+  std::string clean = clean_text(text);
+  clean.erase(clean.find_last_not_of(" \t\n") + 1);
+  const auto all = split(clean, '\n');
+  const auto head = lines / 3;
+  std::vector<std::string> kept;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (i == head && all.size() > lines) {
+      const auto cut = all.size() - lines + 1;
+      kept.push_back(fmt::format("[{} left out]", counted(cut, "line")));
+      i += cut;
+    }
+    kept.push_back(abridge(all[i], 200));
+  }
+  return kept;
+}
+
+std::string first_line(std::string_view text) {
+  return clean_line(text.substr(0, text.find('\n')));
+}
+
+std::string place_of(const std::string& file, int line, const std::string& object) {
+  if (file.empty()) return clean_line(object);
+  return clean_line(line > 0 ? fmt::format("{}:{}", file, line) : file);
+}
+
+std::string figures_of(const MetricComparison& comparison) {
+  const auto unit = comparison.metric->unit;
+  return (comparison.baseline ? format_value(unit, *comparison.baseline) + " → " : "") +
+         format_value(unit, comparison.current);
+}
+
+std::string claim_of(const CommonCause& cause) {
+  return fmt::format("is the first culprit of {} ({})", counted(cause.tests, "test"),
+                     metric_of(cause.cost).label);
+}
+
+std::vector<std::string> tally_of(const Verdict& verdict) {
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < test_state_names.size(); ++i) {
+    const auto state = static_cast<TestState>(i);
+    const auto count = verdict.count(state);
+    if (count == 0) continue;
+    parts.push_back(state == TestState::error
+                        ? counted(count, "error")
+                        : fmt::format("{} {}", format_count(count), test_state_names[i]));
+  }
+  if (parts.empty()) parts.emplace_back("no tests");
+  return parts;
+}
+
+std::vector<const TestVerdict*> tests_in(const Verdict& verdict, TestState state) {
+  std::vector<const TestVerdict*> tests;
+  for (const auto& test : verdict.tests) {
+    if (test.state == state) tests.push_back(&test);
+  }
+  return tests;
+}
+
+std::vector<const MetricComparison*> deciding_comparisons(const TestVerdict& test) {
+  std::vector<const MetricComparison*> comparisons;
+  for (const auto status : {Status::broken, Status::warned, Status::improved}) {
+    if (status == Status::improved && !comparisons.empty()) break;
+    for (const auto& comparison : test.comparisons) {
+      if (comparison.status == status) comparisons.push_back(&comparison);
+    }
+  }
+  return comparisons;
+}
+
+std::vector<const MetricComparison*> blamed_comparisons(const TestVerdict& test) {
+  std::vector<const MetricComparison*> comparisons;
+  for (const auto* comparison : deciding_comparisons(test)) {
+    const auto same = [&](const auto* other) {
+      return other->blame.cost == comparison->blame.cost;
+    };
+    if (!comparison->blame.culprits.empty() && std::ranges::none_of(comparisons, same)) {
+      comparisons.push_back(comparison);
+    }
+  }
+  return comparisons;
+}
+
+bool breaks_ceiling(const Verdict& verdict) {
+  return std::ranges::any_of(verdict.tests, [](const auto& test) {
+    return std::ranges::any_of(test.comparisons, [](const auto& comparison) {
+      return comparison.over_ceiling && comparison.status == Status::broken;
+    });
+  });
+}
+
+std::vector<BlameRow> blame_rows(const Blame& blame, std::size_t limit) {
+  std::vector<BlameRow> rows;
+  std::int64_t rest = blame.rest;
+  for (const auto& culprit : blame.culprits) {
+    if (rows.size() < limit) {
+      rows.push_back(row_of(blame, culprit));
+    } else {
+      rest += culprit.change;
+    }
+  }
+  if (rest != 0) rows.push_back({.amount = amount_of(blame, rest), .value = rest});
+  return rows;
+}
+
+std::string caveat_of(const Blame& blame) {
+  if (blame.culprits.empty() || first_culprit(blame) != nullptr) return "";
+  std::string text = "No function is known to explain a tenth of the change.";
+  if (is_suspect(blame, blame.culprits.front())) {
+    text +=
+        " The largest that may hold it come first; the baseline's cut-off hides their size before.";
+  }
+  return text;
+}
+
+Lead lead_of(const Blame& blame) {
+  if (const Culprit* first = first_culprit(blame)) return {"", first->function};
+  if (blame.culprits.empty() || !is_suspect(blame, blame.culprits.front())) return {};
+  return {"perhaps ", blame.culprits.front().function};
+}
+
+std::string amount_of(const Blame& blame, std::int64_t value) {
+  const char* sign = value < 0 ? "-" : value > 0 && blame.of_change ? "+" : "";
+  return sign + format_value(metric_of(blame.cost).unit, std::abs(static_cast<double>(value)));
+}
+
+}  // namespace grindgate

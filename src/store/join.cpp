@@ -1,0 +1,127 @@
+#include "store/join.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "model/conditions.h"
+#include "util/text.h"
+
+namespace grindgate {
+namespace {
+
+template <typename Item>
+void add_new(std::vector<Item>& items, const std::vector<Item>& more) {
+  for (const Item& item : more) {
+    if (std::ranges::find(items, item) == items.end()) items.push_back(item);
+  }
+}
+
+std::string shard_name(const Part& part) {
+  const auto& shard = part.results.shard;
+  return shard ? fmt::format("{} (shard {}/{})", part.file, shard->index, shard->count)
+               : part.file + " (not a shard)";
+}
+
+// Leaves only the parts that belong with the first shard, each once.
+void check_shards(std::vector<Part>& parts, std::vector<std::string>& errors) {
+  const auto first =
+      std::ranges::find_if(parts, [](const Part& part) { return part.results.shard.has_value(); });
+  if (first == parts.end()) return;
+  const Shard plan = first->results.shard.value_or(Shard{});
+  const std::string first_name = shard_name(*first);
+  std::map<int, std::string> files;
+  std::erase_if(parts, [&](const Part& part) {
+    const auto& shard = part.results.shard;
+    if (!shard || shard->count != plan.count || shard->plan != plan.plan) {
+      errors.push_back(fmt::format(
+          "mismatched shards: {} is from another split than {}; give every shard the same build, "
+          "filters, baseline and shard count",
+          shard_name(part), first_name));
+      return true;
+    }
+    const auto [earlier, fresh] = files.emplace(shard->index, part.file);
+    if (!fresh)
+      errors.push_back(
+          fmt::format("repeated shard: {} is also in {}", shard_name(part), earlier->second));
+    return !fresh;
+  });
+
+  std::vector<std::string> missing;
+  for (int index = 1; index <= plan.count && missing.size() <= 10; ++index) {
+    if (files.contains(index)) continue;
+    missing.push_back(missing.size() < 10 ? fmt::format("{}/{}", index, plan.count) : "and more");
+  }
+  if (missing.empty()) return;
+  errors.push_back(fmt::format("missing shard {}; give the results of all {} shards",
+                               join(missing, ", "), plan.count));
+}
+
+// Leaves out tests that were measured under other settings than those on record for their target,
+// since the joined results may be accepted.
+void join_conditions(Part& part, Joined& joined) {
+  for (const auto& [target, conditions] : part.results.conditions) {
+    const Conditions& earlier = joined.results.conditions.emplace(target, conditions).first->second;
+    if (const auto changes = differences(earlier.settings, conditions.settings); !changes.empty()) {
+      joined.errors.push_back(
+          fmt::format("mismatched results: {} measured {} under other settings: {}", part.file,
+                      target, join(changes, "; ")));
+      std::erase_if(part.results.tests, [&name = target](const TestResult& test) {
+        return target_of(test.id) == name;
+      });
+    }
+    if (const auto changes = differences(earlier.toolchain, conditions.toolchain);
+        !changes.empty()) {
+      joined.results.notices.push_back(fmt::format("{} measured {} with another toolchain: {}",
+                                                   part.file, target, join(changes, "; ")));
+    }
+  }
+}
+
+void join_tests(std::vector<Part>& parts, Joined& joined) {
+  std::map<std::string, const Part*> sources;
+  for (Part& part : parts) {
+    std::size_t repeats = 0;
+    std::string example;
+    for (TestResult& test : part.results.tests) {
+      const auto [source, fresh] = sources.emplace(test.id, &part);
+      if (fresh) {
+        joined.results.tests.push_back(std::move(test));
+      } else if (repeats++ == 0) {
+        example = fmt::format("{}, which is also in {}", test.id, source->second->file);
+      }
+    }
+    if (repeats == 0) continue;
+    joined.errors.push_back(fmt::format("{} has {}, such as {}; give each test's results once",
+                                        part.file, counted(repeats, "repeated test"), example));
+  }
+  std::ranges::sort(joined.results.tests, {}, &TestResult::id);
+}
+
+}  // namespace
+
+Joined join_results(std::vector<Part> parts) {
+  Joined joined{.results = {.joined = true}};
+  Results& whole = joined.results;
+  check_shards(parts, joined.errors);
+  for (Part& part : parts) {
+    const Results& results = part.results;
+    add_new(whole.selections,
+            results.selections.empty() ? std::vector{Selection{}} : results.selections);
+    add_new(whole.problems, results.problems);
+    add_new(whole.notices, results.notices);
+    // Shards run side by side.
+    whole.seconds =
+        results.shard ? std::max(whole.seconds, results.seconds) : whole.seconds + results.seconds;
+    if (parts.size() > 1 && !results.shard && results.tests.empty() && results.problems.empty()) {
+      joined.errors.push_back(part.file + " holds no test");
+    }
+    join_conditions(part, joined);
+  }
+  join_tests(parts, joined);
+  add_new(whole.problems, joined.errors);
+  return joined;
+}
+
+}  // namespace grindgate

@@ -1,0 +1,210 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "store/json.h"
+#include "store/json_tree.h"
+#include "util/text.h"
+
+// The layout is by hand because a baseline lives in git: a line for each site, and a closing brace
+// on a line of its own, so that a new test is a pure insertion wherever it sorts.
+namespace grindgate {
+namespace {
+
+constexpr std::size_t baseline_bytes_per_test = 3000;
+// Of a test's keys, punctuation and cut-offs.
+constexpr std::size_t baseline_frame_bytes = 340;
+
+std::string json_of(const std::string& text) {
+  const auto is_plain = [](unsigned char c) {
+    return c >= ' ' && c < 0x7f && c != '"' && c != '\\';
+  };
+  if (std::ranges::all_of(text, is_plain)) return '"' + text + '"';
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+// An object or a list, on one line or with a line for each item at `indent` spaces.
+class Group {
+ public:
+  explicit Group(std::string_view brackets, std::size_t indent = 0)
+      : text_(1, brackets[0]), close_(brackets[1]), indent_(indent) {}
+
+  void add(std::string_view item) {
+    separate();
+    text_ += item;
+  }
+  void add(std::string_view key, std::string_view value) {
+    separate();
+    text_.append(1, '"').append(key).append("\": ").append(value);
+  }
+  // These two leave out what is empty or zero.
+  template <typename Value>
+  void add_any(std::string_view key, const Value& value);
+  void add_count(std::string_view key, std::uint64_t count) {
+    if (count > 0) add(key, fmt::format_int(count).c_str());
+  }
+
+  std::string finish() {
+    if (indent_ > 0 && text_.size() > 1) text_.append(1, '\n').append(indent_ - 1, ' ');
+    text_ += close_;
+    return std::move(text_);
+  }
+
+ private:
+  void separate() {
+    if (text_.size() > 1) text_ += indent_ > 0 ? "," : ", ";
+    if (indent_ > 0) text_.append(1, '\n').append(indent_, ' ');
+  }
+
+  std::string text_;
+  char close_;
+  std::size_t indent_;
+};
+
+std::string json_of(const Counters& counters) {
+  Group object("{}");
+  for (const auto& [counter, count] : counters) {
+    object.add(name_in(counter_names, counter), fmt::format_int(count).c_str());
+  }
+  return object.finish();
+}
+
+std::string json_of(const ProcessShare& share);
+std::string json_of(const Selection& selection);
+
+template <typename Item>
+std::string json_of(const std::vector<Item>& items) {
+  Group list("[]");
+  for (const Item& item : items) list.add(json_of(item));
+  return list.finish();
+}
+
+template <typename Value>
+void Group::add_any(std::string_view key, const Value& value) {
+  if (!value.empty()) add(key, json_of(value));
+}
+
+std::string json_of(const ProcessShare& share) {
+  return fmt::format(R"({{"process": {}, "counters": {}}})", json_of(share.process),
+                     json_of(share.counters));
+}
+
+std::string json_of(const Selection& selection) {
+  return fmt::format(R"({{"filters": {}, "excluded": {}}})", json_of(selection.filters),
+                     json_of(selection.excluded));
+}
+
+std::string conditions_json(const std::map<std::string, Conditions>& conditions) {
+  const auto strings = [](const std::map<std::string, std::string>& values) {
+    Group object("{}", 4);
+    for (const auto& [key, value] : values) object.add(json_of(key) + ": " + json_of(value));
+    return object.finish();
+  };
+  Group targets("{}", 2);
+  for (const auto& [target, its] : conditions) {
+    Group object("{}", 3);
+    object.add("settings", strings(its.settings));
+    object.add("toolchain", strings(its.toolchain));
+    targets.add(json_of(target) + ": " + object.finish());
+  }
+  return targets.finish();
+}
+
+std::string with_costs(Group object, const Costs& costs) {
+  for (std::size_t i = 0; i < cost_names.size(); ++i)
+    object.add_count(cost_names[i], costs.values[i]);
+  return object.finish();
+}
+
+void add_attribution(Group& test, const Attribution& attribution, bool with_places) {
+  if (attribution.cutoff != Costs{})
+    test.add("cutoff", with_costs(Group("{}"), attribution.cutoff));
+  test.add_any("small", small_sites_text(attribution.small));
+  if (attribution.sites.empty()) return;
+  Group sites("[]", 4);
+  for (const Site& site : attribution.sites) {
+    Group object("{}");
+    object.add_any("object", site.object);
+    object.add("function", json_of(site.function));
+    if (with_places) {
+      object.add_any("file", site.file);
+      object.add_count("line", std::max(site.line, 0));
+    }
+    object.add_count("calls", site.calls);
+    sites.add(with_costs(std::move(object), site.costs));
+  }
+  test.add("sites", sites.finish());
+}
+
+Group test_head(const TestResult& test) {
+  Group object("{}", 3);
+  object.add(fmt::format(R"("id": {}, "outcome": "{}")", json_of(test.id),
+                         name_in(outcome_names, test.outcome)));
+  object.add("counters", json_of(test.counters));
+  return object;
+}
+
+std::string baseline_entry(const TestResult& test) {
+  const auto taken = baseline_frame_bytes + json_of(test.id).size() + json_of(test.counters).size();
+  const auto room = baseline_bytes_per_test - std::min(taken, baseline_bytes_per_test);
+  Group object = test_head(test);
+  add_attribution(object, largest_sites(test.attribution, room), false);
+  return object.finish();
+}
+
+std::string results_entry(const TestResult& test) {
+  Group object = test_head(test);
+  object.add_any("cause", test.cause);
+  object.add_any("output", test.output);
+  object.add_any("notes", test.notes);
+  object.add_any("processes", test.processes);
+  object.add_any("runs", test.runs);
+  object.add_any("isolation", test.isolation);
+  object.add_any("profiles", test.profiles);
+  object.add_any("reproduce", test.reproduce);
+  object.add("seconds", fmt::format("{:.3f}", test.seconds));
+  add_attribution(object, test.attribution, true);
+  return object.finish();
+}
+
+Group file_head(const Results& results) {
+  Group root("{}", 1);
+  root.add_count("format", results_format);
+  root.add("conditions", conditions_json(results.conditions));
+  return root;
+}
+
+}  // namespace
+
+std::string results_to_json(const Results& results) {
+  Group root = file_head(results);
+  root.add("selections", json_of(results.selections));
+  if (const auto& shard = results.shard) {
+    root.add("shard", fmt::format(R"({{"index": {}, "count": {}, "plan": {}}})", shard->index,
+                                  shard->count, json_of(shard->plan)));
+  }
+  if (results.joined) root.add("joined", "true");
+  root.add("problems", json_of(results.problems));
+  root.add("notices", json_of(results.notices));
+  root.add("seconds", fmt::format("{:.3f}", results.seconds));
+  Group tests("[]", 2);
+  for (const TestResult& test : results.tests) tests.add(results_entry(test));
+  root.add("tests", tests.finish());
+  return root.finish() + '\n';
+}
+
+std::string baseline_to_json(const Results& results) {
+  Group root = file_head(results);
+  Group tests("[]", 2);
+  for (const TestResult& test : results.tests) {
+    if (test.outcome == Outcome::measured) tests.add(baseline_entry(test));
+  }
+  root.add("tests", tests.finish());
+  return root.finish() + '\n';
+}
+
+bool looks_like_results(std::string_view text) {
+  return text.starts_with("{\n \"format\": ") && contains(text, "\n \"selections\": ");
+}
+
+}  // namespace grindgate

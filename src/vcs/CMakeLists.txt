@@ -1,0 +1,3 @@
+grindgate_folder(vcs
+  USES util os
+  SOURCES git.cpp)

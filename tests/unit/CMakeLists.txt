@@ -1,0 +1,39 @@
+add_executable(unit_tests)
+target_include_directories(unit_tests PRIVATE .)
+target_link_libraries(unit_tests PRIVATE grindgate_app nlohmann_json::nlohmann_json GTest::gmock
+  GTest::gtest_main)
+target_compile_definitions(unit_tests PRIVATE GRINDGATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Optimising the tests' own code takes minutes and checks nothing more.
+target_compile_options(unit_tests PRIVATE -O0)
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD ${GRINDGATE_UNITY} UNITY_BUILD_MODE GROUP)
+add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+
+# Adds the other arguments, which are files in `folder`, to the unit tests.
+function(grindgate_unit_tests folder)
+  list(TRANSFORM ARGN PREPEND ${folder}/ OUTPUT_VARIABLE sources)
+  target_sources(unit_tests PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+endfunction()
+
+grindgate_unit_tests(util text_test.cpp units_test.cpp)
+
+grindgate_unit_tests(model model_test.cpp)
+
+grindgate_unit_tests(frameworks reports_test.cpp)
+
+grindgate_unit_tests(profile attribution_test.cpp)
+
+grindgate_unit_tests(backend parser_test.cpp)
+
+grindgate_unit_tests(config config_test.cpp errors_test.cpp)
+
+grindgate_unit_tests(judge blame_test.cpp judge_test.cpp limits_test.cpp merge_base_test.cpp
+  review_test.cpp)
+
+grindgate_unit_tests(report console_test.cpp highlights_test.cpp log_safe_test.cpp markdown_test.cpp
+  profile_text_test.cpp wording_test.cpp)
+
+grindgate_unit_tests(store accept_test.cpp join_test.cpp json_test.cpp output_folder_test.cpp)
+
+grindgate_unit_tests(discover ctest_fixtures_test.cpp ctest_identity_test.cpp ctest_listing_test.cpp
+  plan_test.cpp)

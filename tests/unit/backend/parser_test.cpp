@@ -1,0 +1,100 @@
+#include "backend/lines.h"
+#include "backend/log.h"
+#include "errors.h"
+#include "profiles.h"
+
+namespace grindgate {
+namespace {
+
+using testing::HasSubstr;
+
+std::string callgrind_fault(const std::string& text) {
+  CallProfile profile;
+  return error_of([&] { read_text(profile, text); }, ExitCode::not_measured);
+}
+
+std::string with(std::string text, const std::string& old, const std::string& fresh) {
+  return text.replace(text.find(old), old.size(), fresh);
+}
+
+TEST(CallgrindFile, SumsOwnCostsAndFollowsRelativePositions) {
+  CallProfile profile;
+  EXPECT_EQ(read_text(profile, sample_profile("callgrind")),
+            (Events{1058, 12, 1, 0, 1, 0, 0, 1, 0}));
+  EXPECT_EQ(profile.headers["D1"], "32768,8,64");
+  EXPECT_EQ(profile.headers["LL"], "1024,1,64");
+  const CalledFunction& parse = profile.functions.at(1);
+  EXPECT_EQ(*parse.name, "parse(char const*)");
+  EXPECT_EQ(parse.self[0], 300U);
+  const std::map<Place, Totals> places(parse.places.begin(), parse.places.end());
+  const Totals call = places.at({0x2000, parse.file, 21, &profile.functions.at(2)});
+  EXPECT_EQ(call.calls, 4U);
+  EXPECT_EQ(call.effort[0], 700U);
+  EXPECT_EQ(*profile.functions.back().name, "(below main)");
+}
+
+TEST(CallgrindFile, AddsPartsAndFilesWithoutGrowing) {
+  CallProfile profile;
+  const std::string part = sample_profile("callgrind");
+  EXPECT_EQ(read_text(profile, part + part)[0], 2 * 1058U);
+  read_text(profile, part);
+  EXPECT_EQ(profile.functions.size(), 5U);
+  EXPECT_EQ(profile.functions.at(1).self[0], 900U);
+}
+
+TEST(CallgrindFile, RefusesEveryCut) {
+  const std::string whole = sample_profile("callgrind");
+  for (std::size_t size = 0; size < whole.size(); ++size)
+    EXPECT_THAT(callgrind_fault(whole.substr(0, size)), HasSubstr("cut short")) << size;
+}
+
+TEST(CallgrindFile, NamesTheLineAndTheDamage) {
+  const std::string whole = sample_profile("callgrind");
+  EXPECT_THAT(callgrind_fault(with(whole, "20 200", "20 201")), HasSubstr("do not add up"));
+  EXPECT_THAT(callgrind_fault(with(whole, "20 200", "20 2x0")), testing::StartsWith("file:28:"));
+  EXPECT_THAT(callgrind_fault(with(whole, "20 200", "20 99999999999999999999")),
+              HasSubstr("unreadable"));
+  EXPECT_THAT(callgrind_fault(with(whole, "\nfn=(4)", "\nfn=(9)")),
+              HasSubstr("before it is defined"));
+  EXPECT_THAT(callgrind_fault(with(whole, "* * 50\n", "")), HasSubstr("a call has no cost"));
+  EXPECT_THAT(callgrind_fault(with(whole, "events: Ir", "events: Ge")),
+              HasSubstr("does not count Ir"));
+  EXPECT_THAT(callgrind_fault(std::string(LineReader::max_line * 2, '#')), HasSubstr("16 MiB"));
+}
+
+TEST(MassifFile, ReadsThePeakAndItsTree) {
+  const HeapHistory history = history_of(sample_profile("massif"));
+  EXPECT_EQ(history.header.command, "./program one");
+  EXPECT_EQ(history.samples.size(), 2U);
+  EXPECT_EQ(history.peak.total(), 1024U);
+  const StackNode& load = history.peak.tree.at(2);
+  EXPECT_EQ(load.function, "(anonymous namespace)::load(int)");
+  EXPECT_EQ(load.file, "/repo/my (old) code/load.cpp");
+  EXPECT_EQ(std::tuple(load.depth, load.amount, load.address, load.line),
+            std::tuple(2, 600U, 0x1160U, 12));
+  EXPECT_EQ(history.peak.tree.at(5).object, "/build/program");
+}
+
+TEST(MassifFile, NoCutLeavesAPeak) {
+  const std::string whole = sample_profile("massif");
+  for (std::size_t size = 0; size < whole.size(); ++size) {
+    try {
+      EXPECT_FALSE(history_of(whole.substr(0, size)).peak.is_peak) << size;
+    } catch (const Error& error) {
+      EXPECT_THAT(error.what(), HasSubstr("cut short"));
+    }
+  }
+}
+
+TEST(ValgrindLog, GivesTheFramesOfTheFatalSignalAlone) {
+  EXPECT_EQ(backtrace_in("==1==    at 0x1: earlier (a.c:1)\n==1== Process terminating with default "
+                         "action of signal 24\n"
+                         "==1==    at 0x2: stuck(int) (a.c:2)\n==1==    by 0x3: hook (in "
+                         "/lib/grindgate-probe.so)\n"
+                         "==1==    by 0x4: main (a.c:9)\n==1== \n==1==    at 0x5: later (a.c:3)\n"),
+            "  at stuck(int) (a.c:2)\n  at main (a.c:9)");
+  EXPECT_EQ(diagnose_log("==1== Callgrind, a call-graph generating cache profiler\n"), "");
+}
+
+}  // namespace
+}  // namespace grindgate

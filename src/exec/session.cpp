@@ -93,10 +93,14 @@ Command Session::command_for(const Installation& installation, const Case& wante
   if (asks_at_tests()) scope = Scope::gtest_asking;
   const CallgrindOptions& caches = target.callgrind;
   Environment& env = command.env;
-  env[protocol::mode_variable] =
-      fmt::format("{}{}{:d}{:010x}{:06x}{}", static_cast<char>(meter), static_cast<char>(scope),
-                  asks, std::max(caches.ll.size, caches.d1.size),
-                  std::min(caches.ll.line, caches.d1.line), sandbox.path().string());
+  const std::string directory = sandbox.path();
+  const protocol::Mode mode = {.meter = meter,
+                               .scope = scope,
+                               .asks_before_main = asks,
+                               .largest_cache_bytes = std::max(caches.ll.size, caches.d1.size),
+                               .shortest_line_bytes = std::min(caches.ll.line, caches.d1.line),
+                               .directory = directory.c_str()};
+  env[protocol::mode_variable] = protocol::to_text(mode).c_str();
   env[protocol::image_variable] = "000";
   const bool has_allocator = meter == Meter::heap || meter == Meter::stacks;
   const std::string probe =

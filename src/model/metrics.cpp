@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "util/format.h"
 
@@ -20,32 +21,54 @@ std::optional<std::uint64_t> sum_of(const std::vector<Counter>& terms, const Cou
   return sum;
 }
 
+// The counters that add to `cost`.
+std::vector<Counter> counters_in(Cost cost) {
+  std::vector<Counter> counters;
+  for (const CounterInfo& info : counter_table) {
+    if (info.cost == cost) counters.push_back(info.counter);
+  }
+  return counters;
+}
+
+// A metric that is the sum of `counted`. The sites of `cost` explain a change in it.
+Metric sum_metric(std::string_view key, std::string_view label, Unit unit, Cost cost,
+                  std::vector<Counter> counted) {
+  const Tool tool = info_of(counted.at(0)).tool;
+  return {key, label, unit, tool, cost, std::move(counted), {}};
+}
+
+// A metric that is the sum of `counted` as a percentage of the sum of `per`.
+Metric rate_metric(std::string_view key, std::string_view label, Cost cost,
+                   std::vector<Counter> counted, std::vector<Counter> per) {
+  Metric metric = sum_metric(key, label, Unit::rate, cost, std::move(counted));
+  metric.per = std::move(per);
+  return metric;
+}
+
+// The metric that has the name and the counters of `cost`.
+Metric cost_metric(Cost cost, std::string_view label, Unit unit) {
+  return sum_metric(name_in(cost_names, cost), label, unit, cost, counters_in(cost));
+}
+
 }  // namespace
 
 std::span<const Metric> metrics() {
   using C = Counter;
-  constexpr auto callgrind = Tool::callgrind;
-  constexpr auto massif = Tool::massif;
-  // clang-format off
   static const std::vector<Metric> table = {
-    {"ir", "instructions", Unit::count, callgrind, Cost::ir, {C::Ir}, {}},
-    {"peak_heap", "peak heap", Unit::bytes, massif, Cost::peak_heap, {C::peak_heap}, {}},
-    {"d1_miss_rate", "D1 miss rate", Unit::rate, callgrind, Cost::d1_misses,
-     {C::D1mr, C::D1mw}, {C::Dr, C::Dw}},
-    {"lld_miss_rate", "LLd miss rate", Unit::rate, callgrind, Cost::ll_misses,
-     {C::DLmr, C::DLmw}, {C::Dr, C::Dw}},
-    {"ll_miss_rate", "LL miss rate", Unit::rate, callgrind, Cost::ll_misses,
-     {C::ILmr, C::DLmr, C::DLmw}, {C::Ir, C::Dr, C::Dw}},
-    {"d1_misses", "D1 misses", Unit::count, callgrind, Cost::d1_misses, {C::D1mr, C::D1mw}, {}},
-    {"ll_misses", "LL misses", Unit::count, callgrind, Cost::ll_misses,
-     {C::ILmr, C::DLmr, C::DLmw}, {}},
-    {"allocations", "allocations", Unit::count, massif, Cost::allocations, {C::allocations}, {}},
-    {"allocated_bytes", "allocated bytes", Unit::bytes, massif, Cost::allocated_bytes,
-     {C::allocated_bytes}, {}},
-    {"leaked_bytes", "leaked bytes", Unit::bytes, massif, Cost::leaked_bytes,
-     {C::leaked_bytes}, {}},
+      cost_metric(Cost::ir, "instructions", Unit::count),
+      cost_metric(Cost::peak_heap, "peak heap", Unit::bytes),
+      rate_metric("d1_miss_rate", "D1 miss rate", Cost::d1_misses, counters_in(Cost::d1_misses),
+                  {C::Dr, C::Dw}),
+      rate_metric("lld_miss_rate", "LLd miss rate", Cost::ll_misses, {C::DLmr, C::DLmw},
+                  {C::Dr, C::Dw}),
+      rate_metric("ll_miss_rate", "LL miss rate", Cost::ll_misses, counters_in(Cost::ll_misses),
+                  {C::Ir, C::Dr, C::Dw}),
+      cost_metric(Cost::d1_misses, "D1 misses", Unit::count),
+      cost_metric(Cost::ll_misses, "LL misses", Unit::count),
+      cost_metric(Cost::allocations, "allocations", Unit::count),
+      cost_metric(Cost::allocated_bytes, "allocated bytes", Unit::bytes),
+      cost_metric(Cost::leaked_bytes, "leaked bytes", Unit::bytes),
   };
-  // clang-format on
   return table;
 }
 

@@ -14,38 +14,75 @@ namespace grindgate {
 enum class Tool { callgrind, massif };
 inline constexpr std::array<std::string_view, 2> tool_names = {"callgrind", "massif"};
 
-// What is stored. Callgrind's nine events come first.
-enum class Counter {
-  Ir,
-  Dr,
-  Dw,
-  I1mr,
-  D1mr,
-  D1mw,
-  ILmr,
-  DLmr,
-  DLmw,
-  peak_heap,
-  allocations,
-  allocated_bytes,
-  leaked_bytes,
+// The costs that are attributed to functions. Each is also the metric of the same name.
+#define GRINDGATE_COSTS(ROW) \
+  ROW(ir)                    \
+  ROW(d1_misses)             \
+  ROW(ll_misses)             \
+  ROW(peak_heap)             \
+  ROW(allocations)           \
+  ROW(allocated_bytes)       \
+  ROW(leaked_bytes)
+
+// The counters that are stored for each test, with the fields of CounterInfo. Callgrind's events
+// come first, under callgrind's own names.
+// clang-format off
+#define GRINDGATE_COUNTERS(ROW)                                \
+  ROW(Ir,              callgrind, Cost::ir,              sum)  \
+  ROW(Dr,              callgrind, std::nullopt,          sum)  \
+  ROW(Dw,              callgrind, std::nullopt,          sum)  \
+  ROW(I1mr,            callgrind, std::nullopt,          sum)  \
+  ROW(D1mr,            callgrind, Cost::d1_misses,       sum)  \
+  ROW(D1mw,            callgrind, Cost::d1_misses,       sum)  \
+  ROW(ILmr,            callgrind, Cost::ll_misses,       sum)  \
+  ROW(DLmr,            callgrind, Cost::ll_misses,       sum)  \
+  ROW(DLmw,            callgrind, Cost::ll_misses,       sum)  \
+  ROW(peak_heap,       massif,    Cost::peak_heap,       max)  \
+  ROW(allocations,     massif,    Cost::allocations,     sum)  \
+  ROW(allocated_bytes, massif,    Cost::allocated_bytes, sum)  \
+  ROW(leaked_bytes,    massif,    Cost::leaked_bytes,    sum)
+// clang-format on
+
+#define GRINDGATE_ENUMERATOR(name, ...) name,
+#define GRINDGATE_NAME(name, ...) std::string_view(#name),
+#define GRINDGATE_COUNTER_INFO(name, tool, cost, total) \
+  CounterInfo{Counter::name, #name, Tool::tool, cost, Total::total},
+
+enum class Cost { GRINDGATE_COSTS(GRINDGATE_ENUMERATOR) };
+inline constexpr std::array cost_names = {GRINDGATE_COSTS(GRINDGATE_NAME)};
+
+enum class Counter { GRINDGATE_COUNTERS(GRINDGATE_ENUMERATOR) };
+inline constexpr std::array counter_names = {GRINDGATE_COUNTERS(GRINDGATE_NAME)};
+
+// How the counts of several tests combine into one.
+enum class Total { sum, max };
+
+struct CounterInfo {
+  Counter counter;
+  std::string_view name;     // as in stored results
+  Tool tool;                 // the tool that measures it
+  std::optional<Cost> cost;  // the cost that it adds to in a function's site
+  Total total;
 };
-inline constexpr std::array<std::string_view, 13> counter_names = {
-    "Ir",          "Dr",   "Dw",   "I1mr",      "D1mr",        "D1mw",
-    "ILmr",        "DLmr", "DLmw", "peak_heap", "allocations", "allocated_bytes",
-    "leaked_bytes"};
+// In the order of Counter.
+inline constexpr std::array counter_table = {GRINDGATE_COUNTERS(GRINDGATE_COUNTER_INFO)};
+
+#undef GRINDGATE_COUNTER_INFO
+#undef GRINDGATE_NAME
+#undef GRINDGATE_ENUMERATOR
+#undef GRINDGATE_COUNTERS
+#undef GRINDGATE_COSTS
+
+constexpr const CounterInfo& info_of(Counter counter) {
+  return counter_table[static_cast<std::size_t>(counter)];
+}
 
 // An absent counter was not measured; it is not zero.
 using Counters = std::map<Counter, std::uint64_t>;
 
-// What is traced to functions. Each is also the metric of the same name.
-enum class Cost { ir, d1_misses, ll_misses, peak_heap, allocations, allocated_bytes, leaked_bytes };
-inline constexpr std::array<std::string_view, 7> cost_names = {
-    "ir", "d1_misses", "ll_misses", "peak_heap", "allocations", "allocated_bytes", "leaked_bytes"};
-
 enum class Unit { count, bytes, rate };
 
-// What is budgeted: a sum of counters or, for a rate, one sum over another.
+// A figure that can have a budget: a sum of counters or, for a rate, one sum divided by another.
 struct Metric {
   std::string_view key;    // as in the config
   std::string_view label;  // as in reports

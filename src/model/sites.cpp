@@ -14,10 +14,10 @@ namespace {
 constexpr int key_base = 36;
 constexpr std::size_t key_digits = 6;
 constexpr std::uint64_t key_count = 2'176'782'336;  // 36^6
-// Small sites get a third of the room, up to this. More would not reach a baseline.
+// Small sites get a third of the space, but no more than this, which is all that a baseline keeps.
 constexpr std::size_t most_small_bytes = 1000;
 
-// The bytes of `"key": value, ` in a baseline, or more.
+// An upper bound on the size of `"key": value, ` in a baseline.
 std::size_t field_bytes(std::string_view key, std::uint64_t value) {
   return value == 0 ? 0 : key.size() + 6 + std::to_string(value).size();
 }

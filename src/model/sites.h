@@ -33,7 +33,7 @@ struct Site {
   bool operator==(const Site&) const = default;
 };
 
-// A site that there was no room to name.
+// A site that is stored only as a hash and an instruction count, to keep a baseline small.
 struct SmallSite {
   std::uint32_t key = 0;  // key_of the site
   std::uint64_t ir = 0;
@@ -44,7 +44,7 @@ struct SmallSite {
 // Where a test's costs arose. The sites of a cost add up to its total at most.
 struct Attribution {
   std::vector<Site> sites;       // sorted by object, then function
-  Costs cutoff;                  // the most that a site had of a cost which was left out
+  Costs cutoff;                  // for each cost, the largest amount that was left out of a site
   std::vector<SmallSite> small;  // sorted by key
 
   bool operator==(const Attribution&) const = default;
@@ -55,12 +55,13 @@ std::uint32_t key_of(const Site& site);
 // The instructions of `site`, if it is among the small ones.
 std::optional<std::uint64_t> small_ir(const Attribution& attribution, const Site& site);
 
-// "KEY:IR KEY:IR", and the reverse, which gives nothing for any other text.
+// Converts to and from the text "KEY:IR KEY:IR". Reading any other text gives nothing.
 std::string small_sites_text(const std::vector<SmallSite>& sites);
 std::optional<std::vector<SmallSite>> small_sites_from(std::string_view text);
 
-// What fits in `bytes` of a baseline: the costliest sites, by their share of any cost, and of the
-// others those with the most instructions, as small sites. What fits already stays as it is.
+// Cuts an attribution down to what fits in `bytes` of a baseline. It keeps the sites with the
+// largest share of any cost. Of the others, those with the most instructions become small sites.
+// An attribution that already fits is returned unchanged.
 Attribution largest_sites(Attribution attribution, std::size_t bytes);
 
 }  // namespace grindgate

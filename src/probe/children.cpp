@@ -39,7 +39,7 @@ bool is_followed() { return state.active && raw_syscall(SYS_getpid) == state.pid
 // GoogleTest's "threadsafe" death tests start the program anew, only to get back to the test.
 bool is_death_test(char* const* arguments) {
   for (; arguments != nullptr && *arguments != nullptr; ++arguments) {
-    if (after(*arguments, "--gtest_internal_run_death_test=") != nullptr) return true;
+    if (after_prefix(*arguments, "--gtest_internal_run_death_test=") != nullptr) return true;
   }
   return false;
 }
@@ -51,16 +51,18 @@ std::array<char*, kept_variables.size()> kept_entries;
 __attribute__((constructor(101))) void keep_variables(int, char**, char** environment) {
   for (; *environment != nullptr; ++environment) {
     for (std::size_t i = 0; i < kept_variables.size(); ++i) {
-      if (after(*environment, kept_variables[i]) != nullptr) kept_entries[i] = *environment;
+      if (after_prefix(*environment, kept_variables[i]) != nullptr) kept_entries[i] = *environment;
     }
   }
 }
 
 long exec_with_probe(OrigFn original, const char* path, char* const* arguments,
                      char* const* environment, Scope scope) {
+  protocol::Mode next = state.mode;
+  next.scope = scope;
+  next.asks_before_main = false;
   ShortText mode;
-  mode << protocol::mode_variable << '=' << state.mode[0] << static_cast<char>(scope) << '0'
-       << state.mode + 3;
+  mode << protocol::mode_variable << '=' << protocol::to_text(next).c_str();
   ShortText image;
   (image << protocol::image_variable << '=').number(state.image + 1, 3);
 
@@ -72,7 +74,7 @@ long exec_with_probe(OrigFn original, const char* path, char* const* arguments,
   *end++ = image.c_str();
   auto missing = kept_entries;
   for (std::size_t i = 0; i < count; ++i) {
-    const auto is = [&](const char* name) { return after(environment[i], name) != nullptr; };
+    const auto is = [&](const char* name) { return after_prefix(environment[i], name) != nullptr; };
     if (is(protocol::mode_variable) || is(protocol::image_variable)) continue;
     for (std::size_t k = 0; k < missing.size(); ++k) {
       if (is(kept_variables[k])) missing[k] = nullptr;
@@ -182,11 +184,12 @@ GRINDGATE_EXPORT long GRINDGATE_WRAP_LIBC(execve)(const char* path, char* const*
   }
   if (!is_spawned) counted = state.open;
   // A wrapper script hands the search for the test on to the program that it starts.
-  Scope scope = state.asks || has_opened() ? Scope::nothing : state.scope;
+  Scope scope = state.mode.asks_before_main || has_opened() ? Scope::nothing : state.mode.scope;
   if (counted) {
     close_region();
     tell(Event::exec, path);
-    scope = is_death_test(arguments) && state.scope != Scope::whole ? Scope::gtest : Scope::whole;
+    scope =
+        is_death_test(arguments) && state.mode.scope != Scope::whole ? Scope::gtest : Scope::whole;
   }
   const long result = exec_with_probe(original, path, arguments, environment, scope);
   if (counted) tell(Event::no_exec);
@@ -200,7 +203,7 @@ GRINDGATE_EXPORT void GRINDGATE_WRAP_LIBC(exit)(int code) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
   is_exiting = true;
-  if (state.open && state.scope != Scope::whole && is_followed()) {
+  if (state.open && state.mode.scope != Scope::whole && is_followed()) {
     tell(Event::exit);
     close_region();
   }

@@ -30,7 +30,7 @@ void end_test() {
 bool armed = false;
 
 bool gtest_is_armed() {
-  return state.scope == Scope::gtest || (state.scope == Scope::gtest_asking && armed);
+  return state.mode.scope == Scope::gtest || (state.mode.scope == Scope::gtest_asking && armed);
 }
 
 // The characters of a libstdc++ std::string. grindgate asks for names only with that library, and
@@ -76,16 +76,16 @@ static long call(OrigFn original, const char* self, const char* argument, long e
 
 static long call_outside(Scope scope, OrigFn original, const char* self, const char* argument,
                          long extra) {
-  if (state.scope == scope) toggle_pause();
+  if (state.mode.scope == scope) toggle_pause();
   const long result = call(original, self, argument, extra);
-  if (state.scope == scope) toggle_pause();
+  if (state.mode.scope == scope) toggle_pause();
   return result;
 }
 
 // The server alone goes on into the rest of main, which may tear down what every child needs.
 static long run_cases(Scope scope, OrigFn original, const char* self, const char* argument,
                       long extra) {
-  const bool is_own = state.scope == scope && !has_opened();
+  const bool is_own = state.mode.scope == scope && !has_opened();
   if (is_own && !select_case()) return 0;
   const long code = call(original, self, argument, extra);
   if (is_own) leave_if_child(static_cast<int>(code));
@@ -95,17 +95,17 @@ static long run_cases(Scope scope, OrigFn original, const char* self, const char
 // GoogleTest. From OnTestStart to OnTestEnd covers the fixture, and leaves out the printing.
 
 GRINDGATE_HOOK(gtest_suite, ZuZZN7testing9TestSuite3RunEv) {
-  if (state.scope != Scope::gtest_asking) return call(original, self, argument, extra);
+  if (state.mode.scope != Scope::gtest_asking) return call(original, self, argument, extra);
   run_in_turn(original, self, Point::suite, string_at(self, 8));
   return 0;
 }
 
 GRINDGATE_HOOK(gtest_test, ZuZZN7testing8TestInfo3RunEv) {
-  if (state.scope == Scope::gtest) {
+  if (state.mode.scope == Scope::gtest) {
     call_as_outermost(original, self);
     return 0;
   }
-  if (state.scope != Scope::gtest_asking) return call(original, self, argument, extra);
+  if (state.mode.scope != Scope::gtest_asking) return call(original, self, argument, extra);
   LongText name;
   name << string_at(self, 0) << '.' << string_at(self, 32);
   run_in_turn(original, self, Point::test, name.c_str());
@@ -129,7 +129,7 @@ GRINDGATE_HOOK(
     ZuZZN7testing8internal17TestEventRepeater16OnTestPartResultERKNSZu14TestPartResultE) {
   // A TestPartResult starts with its type: success, two kinds of failure, or skip.
   const int type = *reinterpret_cast<const int*>(argument);
-  if (state.scope == Scope::gtest_asking && type != 0) {
+  if (state.mode.scope == Scope::gtest_asking && type != 0) {
     tell(type == 3 ? Event::skip : Event::failure);
     (type == 3 ? has_skipped : has_failed) |= armed;
   }
@@ -148,12 +148,12 @@ GRINDGATE_HOOK(doctest_run, ZuZZN7doctest7Context3runEv) {
 
 GRINDGATE_HOOK(catch_start, ZuZZN5Catch11XmlReporter16testCaseStartingERKNSZu12TestCaseInfoE) {
   const long result = call(original, self, argument, extra);
-  if (state.scope == Scope::catch2) begin_test();
+  if (state.mode.scope == Scope::catch2) begin_test();
   return result;
 }
 
 GRINDGATE_HOOK(catch_end, ZuZZN5Catch11XmlReporter13testCaseEndedERKNSZu13TestCaseStatsE) {
-  if (state.scope == Scope::catch2) end_test();
+  if (state.mode.scope == Scope::catch2) end_test();
   return call(original, self, argument, extra);
 }
 
@@ -169,26 +169,26 @@ GRINDGATE_HOOK(doctest_subcase, ZuZZN7doctestZa11XmlReporter1ZasubcaseZuZa) {
 GRINDGATE_HOOK(doctest_start,
                ZuZZN7doctestZa11XmlReporter15testZucaseZustartERKNSZu12TestCaseDataE) {
   const long result = call(original, self, argument, extra);
-  if (state.scope == Scope::doctest) begin_test();
+  if (state.mode.scope == Scope::doctest) begin_test();
   return result;
 }
 
 GRINDGATE_HOOK(doctest_end,
                ZuZZN7doctestZa11XmlReporter13testZucaseZuendERKNSZu20CurrentTestCaseStatsE) {
-  if (state.scope == Scope::doctest) end_test();
+  if (state.mode.scope == Scope::doctest) end_test();
   return call(original, self, argument, extra);
 }
 
 // Boost.Test runs a case and each of its fixtures under its monitor, but also global fixtures.
 
 GRINDGATE_HOOK(boost_run, ZuZZN5boost9unitZutest9framework3runEmb) {
-  if (state.scope == Scope::boost && !select_case()) return 0;
+  if (state.mode.scope == Scope::boost && !select_case()) return 0;
   return call(original, self, argument, extra);
 }
 
 // Its report is whole only here.
 GRINDGATE_HOOK(boost_main, ZuZZN5boost9unitZutest14unitZutestZumainEPFZa) {
-  const bool is_own = state.scope == Scope::boost && !has_opened();
+  const bool is_own = state.mode.scope == Scope::boost && !has_opened();
   const long code = call(original, self, argument, extra);
   if (is_own) leave_if_child(static_cast<int>(code));
   return code;
@@ -211,7 +211,7 @@ GRINDGATE_HOOK(
 GRINDGATE_HOOK(
     boost_execute,
     ZuZZN5boost9unitZutest19unitZutestZumonitorZut21executeZuandZutranslateERKNSZu8functionIFvvEEEZa) {
-  const bool is_test = state.scope == Scope::boost && armed && !state.open;
+  const bool is_test = state.mode.scope == Scope::boost && armed && !state.open;
   if (is_test) begin_test();
   const long result = call(original, self, argument, extra);
   if (is_test) end_test();
@@ -220,7 +220,7 @@ GRINDGATE_HOOK(
 
 // It would read /proc inside the region, at a cost that depends on the digits of the process's id.
 GRINDGATE_HOOK(boost_debugger, ZuZZN5boost5debug14underZudebuggerEv) {
-  return state.scope == Scope::boost ? 0 : call(original, self, argument, extra);
+  return state.mode.scope == Scope::boost ? 0 : call(original, self, argument, extra);
 }
 
 }  // namespace grindgate::probe

@@ -14,47 +14,17 @@
 
 namespace grindgate::probe {
 
+using protocol::after_prefix;
 using protocol::Event;
 using protocol::Meter;
 using protocol::Scope;
 
-// A NUL-terminated text of bounded length; what does not fit is dropped.
-template <std::size_t Capacity>
-class Text {
- public:
-  Text() { data_[0] = '\0'; }
-  Text& operator<<(char c) {
-    if (size_ + 1 < Capacity) data_[size_++] = c;
-    data_[size_] = '\0';
-    return *this;
-  }
-  Text& operator<<(const char* text) {
-    while (*text != '\0') *this << *text++;
-    return *this;
-  }
-  Text& number(unsigned long value, int digits = 1) {
-    if (value >= 10 || digits > 1) number(value / 10, digits - 1);
-    return *this << static_cast<char>('0' + value % 10);
-  }
-  char* c_str() { return data_.data(); }
-  std::size_t size() const { return size_; }
-
- private:
-  std::array<char, Capacity> data_;
-  std::size_t size_ = 0;
-};
-using ShortText = Text<128>;
-using LongText = Text<4000>;  // with an event's prefix, still one atomic write to a pipe
+using ShortText = protocol::FixedText<128>;
+using LongText = protocol::FixedText<4000>;  // with an event's prefix, still one atomic pipe write
 
 struct State {
   bool active = false;  // under Valgrind, started by grindgate
-  const char* mode = nullptr;
-  const char* folder = nullptr;
-  Meter meter = Meter::calls;
-  Scope scope = Scope::nothing;
-  bool asks = false;
-  unsigned long sweep_bytes = 0;
-  unsigned long sweep_step = 0;
+  protocol::Mode mode;
   unsigned long image = 0;
   std::span<char> start_up_heap;
   long pid = 0;  // differs from getpid() in a process that the probe did not see start
@@ -70,8 +40,6 @@ extern constinit State state;  // NOLINT(bugprone-dynamic-static-initializers)
 
 // state.cpp
 long raw_syscall(long number, long a = 0, long b = 0, long c = 0, long d = 0);
-// What follows `prefix` in `text`, or null.
-const char* after(const char* text, const char* prefix);
 // The value of a variable in an environment, or null.
 const char* variable(char* const* environment, const char* name);
 ShortText path_of(const char* file);

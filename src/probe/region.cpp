@@ -20,7 +20,9 @@ namespace {
 bool opened_before = false;
 unsigned long ballast = 1;
 
-bool under_callgrind() { return state.meter == Meter::calls || state.meter == Meter::marked; }
+bool under_callgrind() {
+  return state.mode.meter == Meter::calls || state.mode.meter == Meter::marked;
+}
 
 void have_massif_write(const char* command, const char* prefix) {
   ShortText request;
@@ -33,7 +35,7 @@ void have_massif_write(const char* command, const char* prefix) {
 }  // namespace
 
 void instrument() {
-  if (state.meter == Meter::calls) CALLGRIND_START_INSTRUMENTATION;
+  if (state.mode.meter == Meter::calls) CALLGRIND_START_INSTRUMENTATION;
 }
 
 bool has_opened() { return opened_before; }
@@ -53,7 +55,7 @@ void open_region() {
   if (first) settle(Phase::test);
   // Plain heap mode has no earlier peak to beat, as massif sees no block from outside the region.
   // It still needs a block to free at the end, since only a free makes massif record a peak.
-  if (first && state.meter != Meter::heap) ballast = protocol::ballast_bytes;
+  if (first && state.mode.meter != Meter::heap) ballast = protocol::ballast_bytes;
   grindgate_ballast(ballast);
   if (first) have_massif_write("snapshot", protocol::heap_at_open);
   state.open = true;
@@ -68,7 +70,8 @@ void close_region() {
   } else {
     VALGRIND_FREELIKE_BLOCK(&ballast_names[fork_depth % ballast_names.size()], 0);
     have_massif_write("all_snapshots", protocol::heap_at_close);
-    if (state.meter != Meter::pages) have_massif_write("xtmemory", protocol::allocations_at_close);
+    if (state.mode.meter != Meter::pages)
+      have_massif_write("xtmemory", protocol::allocations_at_close);
     if (state.own_new && !state.own_new_seen) tell(Event::unseen);
   }
   tell(Event::close);
@@ -84,7 +87,7 @@ void toggle_pause() {
 
 void reopen_in_child() {
   // A smaller ballast leaves more of the child's own sites above massif's threshold.
-  ballast = state.meter == Meter::heap ? state.heap_bound + 1 : protocol::ballast_bytes;
+  ballast = state.mode.meter == Meter::heap ? state.heap_bound + 1 : protocol::ballast_bytes;
   tell(Event::open, ShortText().number(ballast).c_str());
   if (under_callgrind()) {
     VALGRIND_MONITOR_COMMAND("zero");
@@ -93,7 +96,8 @@ void reopen_in_child() {
   ++fork_depth;
   grindgate_ballast(ballast);
   have_massif_write("snapshot", protocol::heap_at_open);
-  if (state.meter != Meter::pages) have_massif_write("xtmemory", protocol::allocations_at_open);
+  if (state.mode.meter != Meter::pages)
+    have_massif_write("xtmemory", protocol::allocations_at_open);
 }
 
 }  // namespace grindgate::probe

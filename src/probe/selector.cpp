@@ -28,7 +28,7 @@ std::size_t read_selector() {
 
 bool select_case() {
   static bool tried = false;
-  if (!state.asks || std::exchange(tried, true)) return true;
+  if (!state.mode.asks_before_main || std::exchange(tried, true)) return true;
   const std::size_t size = read_selector();
   std::array<char*, 64> copies;
   std::size_t count = 0;

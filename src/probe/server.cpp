@@ -119,7 +119,7 @@ Main program_main = nullptr;
 
 int serve_main(int count, char** arguments, char**) {
   // GoogleTest's forks come later, so its start-up can still run uninstrumented.
-  if (state.scope != Scope::gtest_asking) prepare_to_serve();
+  if (state.mode.scope != Scope::gtest_asking) prepare_to_serve();
   if (!take_turn(Point::main, "")) return 0;
   arguments = read_arguments(arguments[0], count);
   return program_main(count, arguments, environ);
@@ -165,14 +165,14 @@ GRINDGATE_EXPORT int __libc_start_main(Main main, int count, char** arguments, v
                                        void* fini, void* loader_fini, void* stack_end) {
   // Valgrind reads the original after each fork, so the program must not be able to change it.
   if (state.active) environ = copy_to_fresh_pages(environ);
-  if (state.active && (state.meter == Meter::calls || state.meter == Meter::marked)) {
+  if (state.active && (state.mode.meter == Meter::calls || state.mode.meter == Meter::marked)) {
     // The arguments and the environment lie on the stack, and would shift every frame.
     const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
     asm volatile("" : : "r"(alloca(here % (64 << 10) + 16)) : "memory");
   }
   program_main = main;
-  const int code = libc_start_main(state.asks ? serve_main : main, count, arguments, init, fini,
-                                   loader_fini, stack_end);
+  const int code = libc_start_main(state.mode.asks_before_main ? serve_main : main, count,
+                                   arguments, init, fini, loader_fini, stack_end);
   asm volatile("");  // a tail call would give the padding back
   return code;
 }

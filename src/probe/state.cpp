@@ -25,16 +25,9 @@ long raw_syscall(long number, long a, long b, long c, long d) {
   return number;
 }
 
-const char* after(const char* text, const char* prefix) {
-  while (*prefix != '\0') {
-    if (*text++ != *prefix++) return nullptr;
-  }
-  return text;
-}
-
 const char* variable(char* const* environment, const char* name) {
   for (; environment != nullptr && *environment != nullptr; ++environment) {
-    const char* rest = after(*environment, name);
+    const char* rest = after_prefix(*environment, name);
     if (rest != nullptr && *rest == '=') return rest + 1;
   }
   return nullptr;
@@ -42,13 +35,13 @@ const char* variable(char* const* environment, const char* name) {
 
 ShortText path_of(const char* file) {
   ShortText path;
-  path << state.folder << '/' << file;
+  path << state.mode.directory << '/' << file;
   return path;
 }
 
 // The FIFO is opened each time, so that the program neither sees a descriptor nor can close it.
 void tell(Event event, const char* text) {
-  Text<4096> line;
+  protocol::FixedText<4096> line;
   line.number(raw_syscall(SYS_getpid)) << ' ';
   line.number(state.image) << ' ' << static_cast<char>(event);
   for (; *text != '\0' && line.size() < 4090; ++text) line << (*text == '\n' ? ' ' : *text);
@@ -63,13 +56,6 @@ void tell(Event event, const char* text) {
 
 namespace {
 
-unsigned long read_digits(const char* text, int digits, int base) {
-  unsigned long value = 0;
-  for (; digits > 0; --digits, ++text)
-    value = value * base + *text - (*text > '9' ? 'a' - 10 : '0');
-  return value;
-}
-
 int tell_object(dl_phdr_info* object, std::size_t, void* program) {
   LongText text;
   text.number(object->dlpi_addr) << ' ';
@@ -81,18 +67,14 @@ int tell_object(dl_phdr_info* object, std::size_t, void* program) {
 // The probe is linked with -z initfirst, so this runs before any other initialiser, even libc's.
 // It also runs in Valgrind's launcher, where it must do nothing.
 __attribute__((constructor)) void start(int, char**, char** environment) {
-  const char* mode = variable(environment, protocol::mode_variable);
+  const char* mode_text = variable(environment, protocol::mode_variable);
   const char* image = variable(environment, protocol::image_variable);
-  if (RUNNING_ON_VALGRIND == 0 || mode == nullptr || image == nullptr) return;
+  if (RUNNING_ON_VALGRIND == 0 || mode_text == nullptr || image == nullptr) return;
+  const auto mode = protocol::mode_from_text(mode_text);
+  if (!mode) return;
   state.active = true;
-  state.mode = mode;
-  state.meter = static_cast<Meter>(mode[0]);
-  state.scope = static_cast<Scope>(mode[1]);
-  state.asks = mode[2] == '1';
-  state.sweep_bytes = read_digits(mode + 3, 10, 16);
-  state.sweep_step = read_digits(mode + 13, 6, 16);
-  state.folder = mode + 19;
-  state.image = read_digits(image, 3, 10);
+  state.mode = *mode;
+  state.image = protocol::leading_number(image);
   state.pid = getpid();
 
   // Valgrind 3.27 gives a wrong /proc/self/exe for a relative link, such as sh.
@@ -102,7 +84,7 @@ __attribute__((constructor)) void start(int, char**, char** environment) {
     program[0] = '\0';
   tell(Event::image, program.data());
   dl_iterate_phdr(tell_object, program.data());
-  if (state.scope == Scope::whole) open_region();
+  if (state.mode.scope == Scope::whole) open_region();
 }
 
 }  // namespace

@@ -64,17 +64,17 @@ void settle_heap(Phase phase) {
   void* volatile block = malloc(large);
   free(block);
   // Where pages count, the test must not find any that are mapped already.
-  if (state.meter == Meter::pages) malloc_trim(0);
+  if (state.mode.meter == Meter::pages) malloc_trim(0);
 }
 
 void sweep_caches() {
   // Each load straddles two lines, and a turn of the loop makes many: callgrind is slow at both.
   constexpr std::size_t loads = 32;
-  const std::size_t stride = 2 * state.sweep_step;
+  const std::size_t stride = 2 * state.mode.shortest_line_bytes;
   static char* data = nullptr;
   if (data == nullptr) {
-    data = static_cast<char*>(
-        map_pages(nullptr, state.sweep_bytes + loads * stride, PROT_READ | PROT_WRITE));
+    data = static_cast<char*>(map_pages(nullptr, state.mode.largest_cache_bytes + loads * stride,
+                                        PROT_READ | PROT_WRITE));
     // A fork copies the page tables only of a mapping that was written to.
     if (data != nullptr) *data = 1;
   }
@@ -84,7 +84,8 @@ void sweep_caches() {
   // Valgrind drops a load whose value is unused.
   static volatile short sink = 0;
   short sum = 0;
-  for (const char* at = data + state.sweep_step - 1; at < data + state.sweep_bytes;) {
+  for (const char* at = data + state.mode.shortest_line_bytes - 1;
+       at < data + state.mode.largest_cache_bytes;) {
     asm volatile(".rept %c3\n add (%1), %0\n add %2, %1\n .endr"
                  : "+r"(sum), "+r"(at)
                  : "r"(stride), "n"(loads));
@@ -95,10 +96,10 @@ void sweep_caches() {
 }  // namespace
 
 void settle(Phase phase) {
-  if (state.meter == Meter::heap || state.meter == Meter::stacks) return;
+  if (state.mode.meter == Meter::heap || state.mode.meter == Meter::stacks) return;
   settle_heap(phase);
   // A whole program starts on the empty caches that switching instrumentation on leaves.
-  if (state.meter != Meter::pages && state.scope != Scope::whole) sweep_caches();
+  if (state.mode.meter != Meter::pages && state.mode.scope != Scope::whole) sweep_caches();
 }
 
 // String routines cost more or less by where in a page their input lies.

@@ -1,0 +1,87 @@
+#pragma once
+
+// The probe's settings for one program, which it gets in the environment variable mode_variable.
+
+#include <optional>
+
+#include "protocol/fixed_text.h"
+
+namespace grindgate::protocol {
+
+// What Valgrind measures.
+enum class Meter : char {
+  calls = 'c',   // callgrind, switched on by the probe
+  marked = 'u',  // callgrind, switched on by the program's markers or by --toggle-collect
+  heap = 'h',    // massif, counting heap blocks
+  stacks = 's',  // massif, counting heap blocks and stacks
+  pages = 'p',   // massif, counting mapped pages
+};
+
+// Which code opens and closes the measured region.
+enum class Scope : char {
+  gtest_asking = 'g',  // like gtest, but the probe also asks the runner before each suite and test
+  gtest = 'G',         // this and the next three: that framework's start and end of a test
+  catch2 = 'k',
+  doctest = 'd',
+  boost = 'b',
+  whole = 'w',    // the start and the end of the program
+  nothing = 'o',  // the program is not measured
+};
+
+struct Mode {
+  Meter meter = Meter::calls;
+  Scope scope = Scope::nothing;
+  bool asks_before_main = false;  // whether the probe stops at Point::main
+  // The probe flushes the simulated data caches by reading this much memory, line by line.
+  unsigned long largest_cache_bytes = 0;
+  unsigned long shortest_line_bytes = 0;
+  const char* directory = "";  // where the protocol's files are; the Mode does not own this string
+};
+
+// The probe gives each environment variable whole 128-byte slots. A mode that needed a second slot
+// would move the variables after it, and so change a test's cache misses.
+using ModeText = FixedText<110>;
+
+// Returns text such as "meter=c scope=g ask=1 cache=8388608 line=64 dir=/tmp/grindgate-a1b2c3".
+// The directory comes last, so it may contain spaces.
+inline ModeText to_text(const Mode& mode) {
+  ModeText text;
+  text << "meter=" << static_cast<char>(mode.meter) << " scope=" << static_cast<char>(mode.scope);
+  (text << " ask=").number(mode.asks_before_main ? 1 : 0);
+  (text << " cache=").number(mode.largest_cache_bytes);
+  (text << " line=").number(mode.shortest_line_bytes);
+  text << " dir=" << mode.directory;
+  return text;
+}
+
+// The reverse of to_text. The result's directory points into `text`. Returns nothing if a key is
+// unknown or the directory is missing.
+inline std::optional<Mode> mode_from_text(const char* text) {
+  Mode mode;
+  while (*text != '\0') {
+    const char* value = nullptr;
+    const auto is = [&](const char* key) { return (value = after_prefix(text, key)) != nullptr; };
+    if (is("dir=")) {
+      mode.directory = value;
+      return mode;
+    }
+    if (is("meter=")) {
+      mode.meter = static_cast<Meter>(*value);
+    } else if (is("scope=")) {
+      mode.scope = static_cast<Scope>(*value);
+    } else if (is("ask=")) {
+      mode.asks_before_main = leading_number(value) != 0;
+    } else if (is("cache=")) {
+      mode.largest_cache_bytes = leading_number(value);
+    } else if (is("line=")) {
+      mode.shortest_line_bytes = leading_number(value);
+    } else {
+      break;
+    }
+    while (*text != '\0' && *text++ != ' ') {
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace grindgate::protocol

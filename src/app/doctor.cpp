@@ -5,6 +5,7 @@
 #include "app/ctest.h"
 #include "discover/plan.h"
 #include "exec/collect.h"
+#include "exec/measure.h"
 #include "model/selection.h"
 #include "os/child.h"
 #include "report/log_safe.h"

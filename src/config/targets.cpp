@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "frameworks/framework.h"
 #include "util/text.h"
 
 namespace grindgate::yaml {
@@ -97,6 +98,14 @@ Region region_of(const Node& node) {
   return region;
 }
 
+std::string_view framework_of(const Node& node) {
+  std::vector<std::string_view> names = {"auto", "none"};
+  for (const Framework* framework : frameworks()) {
+    if (framework->name != names.back()) names.push_back(framework->name);
+  }
+  return names[choice_of(node, names)];
+}
+
 std::set<Tool> tools_of(const Node& node) {
   std::set<Tool> tools;
   for (const Node& item : one_or_more(node))
@@ -158,8 +167,7 @@ std::vector<Field> target_fields(Target& target, const ConfigFolder& home) {
        [&](const Node& n) {
          for (const auto& name : names_of(n)) target.pass_env.push_back(variable_name(n, name));
        }},
-      {"framework",
-       [&](const Node& n) { target.framework = framework_names[choice_of(n, framework_names)]; }},
+      {"framework", [&](const Node& n) { target.framework = framework_of(n); }},
       {"region", [&](const Node& n) { target.region = region_of(n); }},
       {"tools", [&](const Node& n) { target.tools = tools_of(n); }},
       {"massif", [&](const Node& n) { read_massif(n, target.massif); }},

@@ -120,11 +120,11 @@ void Binary::check_runtime(const Target& target) const {
 
 const Framework* Binary::framework() const {
   for (const Framework* candidate : frameworks()) {
-    if (!find(candidate->signs, Where::in_own_files).empty()) return candidate;
+    if (!find(candidate->identifying_symbols, Where::in_own_files).empty()) return candidate;
   }
   if (is_wrapper() || !files_[0].elf->section(".symtab").empty()) return nullptr;
   for (const Framework* candidate : frameworks()) {
-    if (contains(files_[0].elf->section(".rodata"), candidate->stripped_sign)) return candidate;
+    if (contains(files_[0].elf->section(".rodata"), candidate->identifying_text)) return candidate;
   }
   return nullptr;
 }

@@ -5,9 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "exec/measure.h"
+#include "discover/program.h"
 
 namespace grindgate {
+
+struct PlannedTest {
+  std::string id;
+  const Program* program = nullptr;
+  const Case* test_case = nullptr;
+  double expected_ir = 0;  // from the baseline; it is only used to order and split the work
+};
 
 // The selected tests of some targets.
 struct Plan {

@@ -1,7 +1,5 @@
 #include "discover/program.h"
 
-#include <gnu/libc-version.h>
-
 #include <algorithm>
 #include <set>
 
@@ -59,8 +57,7 @@ void locate(Target& target) {
 
 const Framework* framework_for(const Target& target, const Binary& binary) {
   if (target.framework == "auto") return binary.framework();
-  const auto named = std::ranges::find(frameworks(), target.framework, &Framework::name);
-  return named == frameworks().end() ? nullptr : *named;
+  return find_framework(target.framework);
 }
 
 std::vector<Case> list_with(const Framework& framework, const Program& program) {
@@ -95,14 +92,15 @@ void list_cases(Program& program) {
     throw refusal("it lists no {} case; check its arguments", program.framework->title);
 }
 
-// CTest knows a doctest case without its suite.
+// Keeps the cases that CTest names.
 void keep_wanted_cases(Program& program) {
+  const bool omits_suite = program.framework != nullptr && program.framework->ctest &&
+                           program.framework->ctest->omits_suite;
   const std::set<std::string> wanted(program.target.cases->begin(), program.target.cases->end());
   std::set<std::string> absent = wanted;
   std::erase_if(program.cases, [&](const Case& test) {
-    const std::string bare = program.framework == &doctest() && !test.suite.empty()
-                                 ? test.name.substr(test.suite.size() + 1)
-                                 : test.name;
+    const std::string bare =
+        omits_suite && !test.suite.empty() ? test.name.substr(test.suite.size() + 1) : test.name;
     absent.erase(bare);
     return !wanted.contains(bare);
   });
@@ -129,13 +127,13 @@ void settle_region(Program& program, const Binary& binary) {
   if (program.framework == nullptr)
     throw refusal(
         "\"region: test\" needs a test framework, and none was recognised; set \"framework\"");
-  if (!binary.is_wrapper() && !binary.defines_all(program.framework->hooks)) {
+  if (!binary.is_wrapper() && !binary.defines_all(program.framework->region_symbols)) {
     throw refusal(
         "its {} is stripped of the symbols that show where a test begins and ends; build without "
         "-s and strip, or set \"region: process\"",
         program.framework->title);
   }
-  program.forks_at_tests = binary.defines_all(program.framework->stops);
+  program.forks_at_tests = binary.defines_all(program.framework->fork_symbols);
 }
 
 }  // namespace
@@ -162,16 +160,6 @@ Program discover(Target target) {
                     target.name));
   }
   return program;
-}
-
-Conditions conditions_of(const Program& program, const Installation& installation) {
-  Conditions conditions = program.conditions;
-  conditions.settings["architecture"] = "x86-64";
-  conditions.toolchain["valgrind"] = installation.valgrind_version;
-  conditions.toolchain["libc"] = std::string("glibc ") + gnu_get_libc_version();
-  // Valgrind shows the program one of a few made-up CPUs, by this feature.
-  conditions.toolchain["cpu"] = __builtin_cpu_supports("avx2") ? "with AVX2" : "without AVX2";
-  return conditions;
 }
 
 }  // namespace grindgate

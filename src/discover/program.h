@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "exec/installation.h"
 #include "frameworks/framework.h"
 #include "model/results.h"
 #include "model/target.h"
@@ -26,8 +25,5 @@ struct Program {
 
 // Inspects the target, and asks its framework for the list. Refuses with the cause and the remedy.
 Program discover(Target target);
-
-// Adds what the machine contributes to the conditions.
-Conditions conditions_of(const Program& program, const Installation& installation);
 
 }  // namespace grindgate

@@ -1,5 +1,7 @@
 #include "exec/measure.h"
 
+#include <gnu/libc-version.h>
+
 #include <algorithm>
 #include <fstream>
 #include <future>
@@ -70,6 +72,16 @@ TestResult result_of(const PlannedTest& planned, const std::vector<const Job*>& 
 }
 
 }  // namespace
+
+Conditions conditions_of(const Program& program, const Installation& installation) {
+  Conditions conditions = program.conditions;
+  conditions.settings["architecture"] = "x86-64";
+  conditions.toolchain["valgrind"] = installation.valgrind_version;
+  conditions.toolchain["libc"] = std::string("glibc ") + gnu_get_libc_version();
+  // Valgrind shows the program one of a few made-up CPUs, by this feature.
+  conditions.toolchain["cpu"] = __builtin_cpu_supports("avx2") ? "with AVX2" : "without AVX2";
+  return conditions;
+}
 
 Measured measure(const std::vector<PlannedTest>& tests, const ExecContext& context,
                  const std::filesystem::path& folder) {

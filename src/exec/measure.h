@@ -6,19 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "discover/program.h"
+#include "discover/plan.h"
 #include "exec/installation.h"
 #include "model/results.h"
 #include "profile/code_index.h"
 
 namespace grindgate {
-
-struct PlannedTest {
-  std::string id;
-  const Program* program = nullptr;
-  const Case* test_case = nullptr;
-  double expected_ir = 0;  // from the baseline; it only orders the work
-};
 
 struct Progress {
   std::size_t done = 0;
@@ -40,6 +33,9 @@ struct Measured {
   std::vector<TestResult> tests;  // in the order given, each with its `profiles` in the folder
   std::vector<std::string> notices;
 };
+
+// The program's conditions, with what this machine adds to them.
+Conditions conditions_of(const Program& program, const Installation& installation);
 
 // Runs each test under each of its target's tools. Raw profiles go into a new `folder`.
 Measured measure(const std::vector<PlannedTest>& tests, const ExecContext& context,

@@ -72,7 +72,7 @@ bool Session::asks_before_main(const Program& program) {
 }
 
 Arguments Session::arguments_for(const Case& wanted) const {
-  if (asks_at_tests()) return gtest_arguments_for_all(program.own_arguments());
+  if (asks_at_tests()) return program.framework->arguments_for_all(program.own_arguments());
   if (program.framework == nullptr) return program.own_arguments();
   const Case named = selects_late() ? Case{.selector = program.framework->placeholder} : wanted;
   return program.framework->run_arguments(program.own_arguments(), named, sandbox.report_path());

@@ -9,8 +9,8 @@ namespace grindgate {
 namespace {
 
 Arguments boost_list_arguments(Arguments own, const std::string& report_path) {
-  if (std::ranges::any_of(own, [](const std::string& word) {
-        return word.starts_with("--run_test") || word == "-t";
+  if (std::ranges::any_of(own, [](const std::string& argument) {
+        return argument.starts_with("--run_test") || argument == "-t";
       }))
     throw refusal(
         "Boost.Test would add the cases of --run_test to each run; select them with --filter");
@@ -82,22 +82,28 @@ CaseReport boost_confirm(const Case& wanted, std::string_view text) {
 
 const Framework& boost_test() {
   static const Framework framework{
-      "boost",
-      "Boost.Test",
-      protocol::Scope::boost,
-      {"_ZN5boost9unit_test9ut_detail24auto_test_unit_registrar*",
-       "_ZN5boost9unit_test14unit_test_main*",
-       "_ZN5boost9unit_test19results_collector_t15test_unit_start*"},
-      "Boost.Test framework internal error",
-      {"_ZN5boost9unit_test19results_collector_t15test_unit_start*",
-       "_ZN5boost9unit_test19unit_test_monitor_t21execute_and_translate*"},
-      {"_ZN5boost9unit_test9framework3runEmb", "_ZN5boost9unit_test14unit_test_mainEPF*"},
-      boost_list_arguments,
-      boost_list,
-      boost_run_arguments,
-      boost_confirm,
-      placeholder_name(),
-      [](std::string selector) { return padded(std::move(selector), ':'); }};
+      .name = "boost",
+      .title = "Boost.Test",
+      .scope = protocol::Scope::boost,
+      .identifying_symbols = {"_ZN5boost9unit_test9ut_detail24auto_test_unit_registrar*",
+                              "_ZN5boost9unit_test14unit_test_main*",
+                              "_ZN5boost9unit_test19results_collector_t15test_unit_start*"},
+      .identifying_text = "Boost.Test framework internal error",
+      .region_symbols = {"_ZN5boost9unit_test19results_collector_t15test_unit_start*",
+                         "_ZN5boost9unit_test19unit_test_monitor_t21execute_and_translate*"},
+      .fork_symbols = {"_ZN5boost9unit_test9framework3runEmb",
+                       "_ZN5boost9unit_test14unit_test_mainEPF*"},
+      .list_arguments = boost_list_arguments,
+      .read_list = boost_list,
+      .run_arguments = boost_run_arguments,
+      .confirm = boost_confirm,
+      .placeholder = placeholder_name(),
+      .in_memory = [](std::string selector) { return padded(std::move(selector), ':'); },
+      .code = {
+          .libraries = {"libboost_unit_test_framework"},
+          .namespaces = {"boost::unit_test::", "boost::test_tools::", "boost::execution_monitor::",
+                         "boost::detail::signal_", "boost::basic_wrap_stringstream"},
+          .headers = {"/boost/test/"}}};
   return framework;
 }
 

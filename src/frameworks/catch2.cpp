@@ -37,7 +37,7 @@ Arguments catch2_list_arguments(Arguments own, const std::string&) {
 }
 
 std::vector<Case> catch2_list(const Arguments&, std::string_view output, std::string_view) {
-  if (contains(output, "Error(s) in input:")) throw refusal("it turned down its arguments");
+  if (contains(output, "Error(s) in input:")) throw refusal("it rejected its arguments");
   std::vector<Case> cases;
   for (auto name : split(output, '\n')) {
     if (name.starts_with("\"#") && name.ends_with('"')) name = name.substr(1, name.size() - 2);
@@ -49,7 +49,7 @@ std::vector<Case> catch2_list(const Arguments&, std::string_view output, std::st
 // Catch2 joins the user's own test specification to this one with "and".
 Arguments catch_run_arguments(Arguments own, const Case& wanted, const std::string& report_path) {
   const bool seeded = std::ranges::any_of(
-      own, [](const std::string& word) { return word.starts_with("--rng-seed"); });
+      own, [](const std::string& argument) { return argument.starts_with("--rng-seed"); });
   if (!seeded) own = std::move(own) + Arguments{"--rng-seed", "1"};
   return Arguments{wanted.selector} + std::move(own) + Arguments{"-r", "xml", "-o", report_path};
 }
@@ -77,20 +77,28 @@ CaseReport catch_confirm(const Case& wanted, std::string_view text) {
 
 const Framework& catch2_v3() {
   static const Framework framework{
-      "catch2",
-      "Catch2",
-      protocol::Scope::catch2,
-      {"_ZN5Catch7AutoReg*", "_ZN5Catch11XmlReporter16testCaseStarting*"},
-      "which test or tests to use",
-      {"_ZN5Catch11XmlReporter16testCaseStartingERKNS_12TestCaseInfoE",
-       "_ZN5Catch11XmlReporter13testCaseEndedERKNS_13TestCaseStatsE"},
-      {"_ZN5Catch7Session11runInternalEv"},
-      catch3_list_arguments,
-      catch3_list,
-      catch_run_arguments,
-      catch_confirm,
-      placeholder_name(),
-      [](std::string selector) { return padded(std::move(selector), ' '); }};
+      .name = "catch2",
+      .title = "Catch2",
+      .scope = protocol::Scope::catch2,
+      .identifying_symbols = {"_ZN5Catch7AutoReg*", "_ZN5Catch11XmlReporter16testCaseStarting*"},
+      .identifying_text = "which test or tests to use",
+      .region_symbols = {"_ZN5Catch11XmlReporter16testCaseStartingERKNS_12TestCaseInfoE",
+                         "_ZN5Catch11XmlReporter13testCaseEndedERKNS_13TestCaseStatsE"},
+      .fork_symbols = {"_ZN5Catch7Session11runInternalEv"},
+      .list_arguments = catch3_list_arguments,
+      .read_list = catch3_list,
+      .run_arguments = catch_run_arguments,
+      .confirm = catch_confirm,
+      .skip_has_exit_code = true,
+      .placeholder = placeholder_name(),
+      .in_memory = [](std::string selector) { return padded(std::move(selector), ' '); },
+      .code = {.libraries = {"libCatch2"},
+               .namespaces = {"Catch::"},
+               .test_callers = {"Catch::TestInvokerAs", "Catch::TestCase::invoke",
+                                "Catch::RunContext::invokeActiveTestCase"},
+               .numbered_tests = {"C_A_T_C_H_", "CATCH2_INTERNAL_TE"}},
+      .ctest = CtestConventions{
+          .escaped = ",[]\\;", .report_flags = {"--reporter ", "--out "}, .skip_return_code = 4}};
   return framework;
 }
 

@@ -31,9 +31,9 @@ std::vector<Case> gtest_list(const Arguments& own, std::string_view output,
         found.selector, [](char c) { return c == '-' || c == ':'; }, '?');
     cases.push_back(std::move(found));
   }
-  // Some versions leave the filter out of the XML, so the printed list has the last word.
-  if (std::ranges::none_of(own,
-                           [](const std::string& word) { return word.starts_with("--gtest_f"); }))
+  // Some versions leave the filter out of the XML, so the printed list decides.
+  if (std::ranges::none_of(
+          own, [](const std::string& argument) { return argument.starts_with("--gtest_f"); }))
     return cases;
   std::set<std::string> printed;
   std::string suite;
@@ -44,6 +44,13 @@ std::vector<Case> gtest_list(const Arguments& own, std::string_view output,
   }
   std::erase_if(cases, [&](const Case& test) { return !printed.contains(test.name); });
   return cases;
+}
+
+// These name no case and no file. Each test copies the flags, so their length would change its
+// cost.
+Arguments gtest_arguments_for_all(Arguments own) {
+  return std::move(own) + Arguments{"--gtest_repeat=1", "--gtest_shuffle=0", "--gtest_color=no",
+                                    "--gtest_print_time=0"};
 }
 
 Arguments gtest_run_arguments(Arguments own, const Case& wanted, const std::string& report_path) {
@@ -62,29 +69,40 @@ CaseReport gtest_confirm(const Case& wanted, std::string_view text) {
 
 }  // namespace
 
-Arguments gtest_arguments_for_all(Arguments own) {
-  return std::move(own) + Arguments{"--gtest_repeat=1", "--gtest_shuffle=0", "--gtest_color=no",
-                                    "--gtest_print_time=0"};
-}
-
 const Framework& gtest() {
   static const Framework framework{
-      "gtest",
-      "GoogleTest",
-      protocol::Scope::gtest,
-      {"_ZN7testing8internal23MakeAndRegisterTestInfo*", "_ZN7testing8UnitTest3RunEv",
-       "_ZN7testing8internal17TestEventRepeater11OnTestStart*"},
-      "This program contains tests written using ",
-      {"_ZN7testing8internal17TestEventRepeater11OnTestStartERKNS_8TestInfoE",
-       "_ZN7testing8internal17TestEventRepeater9OnTestEndERKNS_8TestInfoE"},
-      // The probe reads the names from GoogleTest's own strings, so it must know their layout.
-      {"_ZN7testing9TestSuite3RunEv", "_ZN7testing8TestInfo3RunEv",
-       "_ZN7testing8TestInfoC*NSt7__cxx11*",
-       "_ZN7testing8internal17TestEventRepeater16OnTestPartResultERKNS_14TestPartResultE"},
-      gtest_list_arguments,
-      gtest_list,
-      gtest_run_arguments,
-      gtest_confirm};
+      .name = "gtest",
+      .title = "GoogleTest",
+      .scope = protocol::Scope::gtest,
+      .identifying_symbols = {"_ZN7testing8internal23MakeAndRegisterTestInfo*",
+                              "_ZN7testing8UnitTest3RunEv",
+                              "_ZN7testing8internal17TestEventRepeater11OnTestStart*"},
+      .identifying_text = "This program contains tests written using ",
+      .region_symbols = {"_ZN7testing8internal17TestEventRepeater11OnTestStartERKNS_8TestInfoE",
+                         "_ZN7testing8internal17TestEventRepeater9OnTestEndERKNS_8TestInfoE"},
+      // The probe reads names from GoogleTest's std::strings, so they must be libstdc++'s.
+      .fork_symbols =
+          {"_ZN7testing9TestSuite3RunEv", "_ZN7testing8TestInfo3RunEv",
+           "_ZN7testing8TestInfoC*NSt7__cxx11*",
+           "_ZN7testing8internal17TestEventRepeater16OnTestPartResultERKNS_14TestPartResultE"},
+      .list_arguments = gtest_list_arguments,
+      .read_list = gtest_list,
+      .run_arguments = gtest_run_arguments,
+      .confirm = gtest_confirm,
+      .selection = CaseSelection::by_name_in_probe,
+      .arguments_for_all = gtest_arguments_for_all,
+      .test_started_line = "[ RUN      ]",
+      .code = {.libraries = {"libgtest", "libgmock"},
+               .namespaces = {"testing::"},
+               .test_callers = {"testing::internal::HandleExceptionsInMethodIfSupported",
+                                "testing::internal::HandleSehExceptionsInMethodIfSupported"},
+               .fixture_factory = "::CreateTest"},
+      .ctest = CtestConventions{.case_flag = "--gtest_filter=",
+                                .wildcards = "*?:-",
+                                .added_flag = "--gtest_also_run_disabled_tests",
+                                .report_flags = {"--gtest_output="},
+                                .scans_sources = true,
+                                .skip_pattern = R"(\[  SKIPPED \])"}};
   return framework;
 }
 

@@ -13,7 +13,7 @@ namespace grindgate {
 // A framework's list or report.
 class XmlReport {
  public:
-  // Refuses a text that is not whole XML.
+  // Throws an Error if the text is not complete XML.
   explicit XmlReport(std::string_view text);
   // Every element of this name, in order.
   std::vector<pugi::xml_node> all(std::string_view name) const;
@@ -26,7 +26,7 @@ inline std::string attribute_of(pugi::xml_node node, const char* name) {
   return node.attribute(name).value();
 }
 
-// Refuses unless the cases that ran are the wanted one alone.
+// Throws an Error unless the wanted case is the only one among `tests`, the cases that ran.
 void expect_only(const Case& wanted, const std::vector<pugi::xml_node>& tests,
                  std::string (*name_of)(pugi::xml_node));
 

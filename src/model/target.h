@@ -26,10 +26,6 @@ struct Region {
 enum class Isolation { automatic, process };
 inline constexpr std::array<std::string_view, 2> isolation_names = {"auto", "process"};
 
-// The values of `framework:`. "none" measures a program as one test.
-inline constexpr std::array<std::string_view, 6> framework_names = {"auto",   "none",    "gtest",
-                                                                    "catch2", "doctest", "boost"};
-
 struct Cache {
   std::uint64_t size = 0;
   std::uint64_t ways = 0;
@@ -75,7 +71,7 @@ struct Target {
   std::string working_directory;     // empty: the current directory
   std::map<std::string, std::string> env;
   std::vector<std::string> pass_env;  // names or globs
-  std::string framework = "auto";
+  std::string framework = "auto";     // a framework's name, or "none" to measure it as one test
   Region region;
   std::set<Tool> tools = {Tool::callgrind, Tool::massif};
   CallgrindOptions callgrind;

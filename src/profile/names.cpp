@@ -4,20 +4,36 @@
 #include <cctype>
 #include <initializer_list>
 
+#include "frameworks/framework.h"
 #include "protocol/protocol.h"
 #include "util/text.h"
 
 namespace grindgate {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
+using Texts = std::initializer_list<std::string_view>;
 
-bool starts_with_any(std::string_view text, Words prefixes) {
+bool starts_with_any(std::string_view text, Texts prefixes) {
   return std::ranges::any_of(prefixes, [&](auto prefix) { return text.starts_with(prefix); });
 }
 
-bool contains_any(std::string_view text, Words parts) {
+bool contains_any(std::string_view text, Texts parts) {
   return std::ranges::any_of(parts, [&](auto part) { return contains(text, part); });
+}
+
+// Whether `matches` accepts an entry of this list in any framework's description of its code.
+bool in_any_framework(std::vector<std::string_view> FrameworkCode::*list, const auto& matches) {
+  return std::ranges::any_of(frameworks(), [&](const Framework* framework) {
+    return std::ranges::any_of(framework->code.*list, matches);
+  });
+}
+
+auto is_prefix_of(std::string_view text) {
+  return [text](std::string_view prefix) { return text.starts_with(prefix); };
+}
+
+auto is_part_of(std::string_view text) {
+  return [text](std::string_view part) { return contains(text, part); };
 }
 
 bool is_word_character(char c) {
@@ -56,9 +72,9 @@ std::string_view take_operator(std::string_view& text) {
 std::string plain_name(std::string_view function) {
   if (function == "(below main)") return std::string(function);
   if (function.starts_with("0x") || function.starts_with("???")) return "(unnamed code)";
-  // Catch2 and doctest number their tests' functions through the file.
-  if (contains_any(function.substr(0, function.find('<')),
-                   {"C_A_T_C_H_", "CATCH2_INTERNAL_TE", "DOCTEST_ANON_"}))
+  // A numbered name would change whenever a test is added above it.
+  if (in_any_framework(&FrameworkCode::numbered_tests,
+                       is_part_of(function.substr(0, function.find('<')))))
     return "(test body)";
 
   std::string name;
@@ -90,8 +106,7 @@ bool is_lambda(std::string_view function) { return contains_any(function, {"::{l
 Origin origin_of_object(std::string_view object) {
   const std::string_view name = file_name(object);
   if (name == protocol::probe_library || name == protocol::heap_library) return Origin::probe;
-  if (starts_with_any(name, {"libgtest", "libgmock", "libCatch2", "libboost_unit_test_framework"}))
-    return Origin::framework;
+  if (in_any_framework(&FrameworkCode::libraries, is_prefix_of(name))) return Origin::framework;
   const bool is_system =
       starts_with_any(object, {"/usr/lib/", "/usr/lib64/", "/lib/", "/lib64/", "???"}) &&
       contains_any(name, {".so", "???"});
@@ -104,10 +119,8 @@ Origin origin_of_object(std::string_view object) {
 Origin origin_of(std::string_view object, std::string_view function, std::string_view file) {
   if (const Origin origin = origin_of_object(object); origin != Origin::project) return origin;
   if (function.ends_with("::TestBody")) return Origin::project;
-  if (contains(file, "/boost/test/")) return Origin::framework;
-  if (starts_with_any(function, {"testing::", "Catch::", "doctest::", "boost::unit_test::",
-                                 "boost::test_tools::", "boost::execution_monitor::",
-                                 "boost::detail::signal_", "boost::basic_wrap_stringstream"})) {
+  if (in_any_framework(&FrameworkCode::headers, is_part_of(file)) ||
+      in_any_framework(&FrameworkCode::namespaces, is_prefix_of(function))) {
     return Origin::framework;
   }
   const bool is_system =
@@ -121,11 +134,14 @@ Origin origin_of(std::string_view object, std::string_view function, std::string
 }
 
 bool calls_tests(std::string_view function) {
-  return starts_with_any(function,
-                         {"testing::internal::HandleExceptionsInMethodIfSupported",
-                          "testing::internal::HandleSehExceptionsInMethodIfSupported",
-                          "Catch::TestInvokerAs", "Catch::TestCase::invoke",
-                          "Catch::RunContext::invokeActiveTestCase", "doctest::Context::run"});
+  return in_any_framework(&FrameworkCode::test_callers, is_prefix_of(function));
+}
+
+bool creates_fixture(std::string_view function) {
+  return std::ranges::any_of(frameworks(), [&](const Framework* framework) {
+    const std::string_view factory = framework->code.fixture_factory;
+    return !factory.empty() && function.ends_with(factory);
+  });
 }
 
 std::string object_name(std::string_view path) {

@@ -11,14 +11,16 @@ std::string plain_name(std::string_view function);
 
 bool is_lambda(std::string_view function);
 
-// Whose code a stack frame is.
+// Whose code a function is.
 enum class Origin { project, library, framework, probe };
 // `function` is a plain name. `file` may be unknown.
 Origin origin_of(std::string_view object, std::string_view function, std::string_view file);
 // Whether it is the framework's function that calls a test. A test that ends in a call leaves no
 // frame of its own, so what this function seems to allocate is the test's.
 bool calls_tests(std::string_view function);
-// Project for any object that may hold the project's code.
+// Whether it is the framework's function that creates a test's object.
+bool creates_fixture(std::string_view function);
+// The origin of a program or library. It is `project` for any that may hold the project's code.
 Origin origin_of_object(std::string_view object);
 
 // "/lib/libz.so.1.2" gives "libz.so".

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "app/review.h"
 #include "app/terminal.h"
 #include "judge/judge.h"
@@ -14,16 +12,6 @@
 
 namespace grindgate {
 namespace {
-
-bool accepting_helps(const TestVerdict& test) {
-  if (test.result == nullptr) return true;
-  if (test.result->outcome != Outcome::measured) return false;
-  const auto has_moved = [](const MetricComparison& comparison) {
-    return comparison.status != Status::steady && !comparison.over_ceiling;
-  };
-  return test.baseline == nullptr || test.state == TestState::error ||
-         std::ranges::any_of(test.comparisons, has_moved);
-}
 
 std::string accept_command_for(const Options& options, const std::vector<std::string>& only) {
   if (options.accept_command) return *options.accept_command;
@@ -53,15 +41,11 @@ Verdict verdict_on(const Project& project, const Options& options, const Results
     account_for_base(verdict, *project.baseline, project.config.budgets);
     return verdict;
   }
-  if (std::ranges::any_of(verdict.tests, accepting_helps))
-    verdict.accept_command = accept_command_for(options, only);
+  if (accepting_helps(verdict)) verdict.accept_command = accept_command_for(options, only);
   if (project.baseline_named && !project.baseline) {
-    add_problem(verdict, ExitCode::bad_input,
-                fmt::format("the baseline {} does not exist; \"grindgate accept\" creates it",
-                            project.baseline_path.string()));
+    add_problem(verdict, ExitCode::bad_input, BaselineNotFound{project.baseline_path.string()});
   } else if (!project.baseline) {
-    verdict.notices.push_back(fmt::format("There is no {} yet, so only ceilings are checked.",
-                                          project.baseline_path.string()));
+    verdict.notices.emplace_back(NoBaselineYet{project.baseline_path.string()});
   }
   return verdict;
 }
@@ -75,12 +59,10 @@ ExitCode publish(const Project& project, const Options& options, const Results& 
   add_review(verdict, project, options, results, only, reviewed_baseline);
 
   if (!out.keeps_results()) out.write(results_name, results_to_json(results));
-  out.write("junit.xml", junit_report(verdict));
-  out.write("report.md", markdown_report(verdict));
-  out.write("report.html", html_report(verdict, [&](const TestResult& test) {
-              return stored_detail(out.path(), test);
-            }));
-  out.write("summary.json", summary_report(verdict, project.baseline.has_value()));
+  const ReportInput input{verdict,
+                          [&](const TestResult& test) { return stored_detail(out.path(), test); }};
+  for (const ReportFormat& format : report_formats())
+    out.write(std::string(format.file), format.write(input));
   fmt::print("{}", console_report(verdict, current_terminal(), options.out));
   return verdict.exit_code;
 }

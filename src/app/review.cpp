@@ -59,8 +59,7 @@ void add_review(Verdict& verdict, const Project& project, const Options& options
     if (!commit.starts_with(*ref)) review.base += " of " + *ref;
     verdict.review = std::move(review);
   } catch (const Error& error) {
-    verdict.notices.push_back(fmt::format(
-        "Edits to the baseline and budgets since {} could not be checked: {}", *ref, error.what()));
+    verdict.notices.emplace_back(ReviewFailed{*ref, error.what()});
   }
 }
 

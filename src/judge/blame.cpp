@@ -11,15 +11,15 @@ namespace grindgate {
 namespace {
 
 constexpr std::ptrdiff_t max_culprits = 8;
-constexpr std::ptrdiff_t max_counterweights = 2;  // sites that moved the other way
+constexpr std::ptrdiff_t max_opposite_culprits = 2;  // sites that moved the other way
 constexpr std::size_t max_suspects = 3;
 constexpr std::size_t max_common_causes = 3;
 
-// A site in either run or in both.
+// The same site in the baseline and in this run. One of the two may be missing.
 struct SitePair {
   const Site* before = nullptr;
   const Site* after = nullptr;
-  std::optional<std::uint64_t> cost_before;  // absent below the cut-off, as is cost_after
+  std::optional<std::uint64_t> cost_before;  // both costs are absent below the cut-off
   std::optional<std::uint64_t> cost_after;
   std::int64_t change = 0;
 
@@ -53,7 +53,8 @@ std::vector<SitePair> pair_up(const std::vector<Site>& before, const std::vector
   return pairs;
 }
 
-// What `site` cost in a test, where that is known. `named` is its entry there, if it has one.
+// What `site` cost in a test, where that is known. `named` is the test's own entry for the site, or
+// null.
 std::optional<std::uint64_t> cost_in(const TestResult* test, const Site* named, const Site& site,
                                      Cost cost, std::uint64_t bound) {
   if (named != nullptr) return named->costs[cost];
@@ -64,7 +65,8 @@ std::optional<std::uint64_t> cost_in(const TestResult* test, const Site* named, 
   return 0;
 }
 
-// The least that a site can have changed, where an unknown side cost anything up to its bound.
+// The smallest change that the site can have had, given that an unknown cost lies between zero and
+// its bound.
 std::int64_t certain_change(const SitePair& pair, std::uint64_t bound_before,
                             std::uint64_t bound_after) {
   const auto change = static_cast<std::int64_t>(pair.cost_after.value_or(bound_after) -
@@ -73,7 +75,8 @@ std::int64_t certain_change(const SitePair& pair, std::uint64_t bound_before,
   return pair.cost_after ? change : std::min<std::int64_t>(change, 0);
 }
 
-// The few that matter, largest first in the direction of `total`.
+// Keeps the sites that moved furthest in the direction of `total`, largest first, followed by a few
+// that moved the other way by at least 5% of it.
 void keep_largest(std::vector<SitePair>& pairs, std::int64_t total) {
   const std::int64_t direction = total < 0 ? -1 : 1;
   std::erase_if(pairs, [&](const SitePair& pair) {
@@ -84,7 +87,7 @@ void keep_largest(std::vector<SitePair>& pairs, std::int64_t total) {
                            [&](const SitePair& pair) { return pair.change * direction; });
   const auto along = std::ranges::count_if(
       pairs, [&](const SitePair& pair) { return pair.change * direction > 0; });
-  const auto against = std::min(std::ssize(pairs) - along, max_counterweights);
+  const auto against = std::min(std::ssize(pairs) - along, max_opposite_culprits);
   pairs.erase(pairs.begin() + std::min(along, max_culprits), pairs.end() - against);
 }
 
@@ -147,7 +150,7 @@ std::vector<CommonCause> common_causes(const std::vector<TestVerdict>& tests) {
   std::map<std::tuple<Cost, std::string, std::string>, CommonCause> by_function;
   for (const TestVerdict& test : tests) {
     if (test.state != TestState::regressed) continue;
-    std::set<Cost> seen;  // a rate and its misses have one cost
+    std::set<Cost> seen;  // a miss rate and its miss count share a cost, which counts once
     for (const MetricComparison& comparison : test.comparisons) {
       const Blame& blame = comparison.blame;
       const Culprit* first = first_culprit(blame);

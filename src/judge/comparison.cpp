@@ -1,30 +1,27 @@
 #include "judge/comparison.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <tuple>
 
 #include "judge/blame.h"
-#include "util/text.h"
 
 namespace grindgate {
 namespace {
 
-// A metric in one run. A rate of no references is 0.
-struct Figure {
+// The value of a metric in one run. A miss rate counts as 0 if there were no memory accesses.
+struct RunValue {
   double value = 0;
-  double count = 0;  // the same, or the misses behind a rate
+  double count = 0;  // for a rate the number of misses, and otherwise equal to `value`
   const Counters* counters = nullptr;
 };
 
-Figure figure_of(const Metric& metric, const Counters& counters) {
+RunValue run_value_of(const Metric& metric, const Counters& counters) {
   return {value_of(metric, counters).value_or(0),
           static_cast<double>(count_of(metric, counters).value_or(0)), &counters};
 }
 
-// A figure exactly at its limit holds, whatever rounding made of the two.
+// A value exactly at its limit passes, even if floating-point rounding puts it slightly above.
 bool exceeds(double value, double limit) { return value > limit * (1 + 1e-13); }
 
 double allowance(const Margin& margin, double from) {
@@ -32,7 +29,7 @@ double allowance(const Margin& margin, double from) {
 }
 
 // How far the count may move from `before` and still be noise.
-double noise(const Limit& limit, const Figure& before) {
+double noise(const Limit& limit, const RunValue& before) {
   double most = 0;
   if (!limit.noise_floor) return most;
   for (const Margin& margin : *limit.noise_floor)
@@ -40,9 +37,10 @@ double noise(const Limit& limit, const Figure& before) {
   return most;
 }
 
-// Whether it moved past the limit upward (1) or downward (-1). The count must move too, so a rate
-// does not when only its denominator did.
-bool has_moved(const Limit& limit, const std::optional<Figure>& before, const Figure& now,
+// Whether the value moved by more than `max_increase`, upward (`direction` is 1) or downward (-1).
+// The count must also move by more than the noise floor, so a miss rate does not count as changed
+// when only the number of accesses did.
+bool has_moved(const Limit& limit, const std::optional<RunValue>& before, const RunValue& now,
                int direction) {
   if (!before || !limit.max_increase) return false;
   return exceeds(direction * (now.value - before->value),
@@ -50,57 +48,33 @@ bool has_moved(const Limit& limit, const std::optional<Figure>& before, const Fi
          exceeds(direction * (now.count - before->count), noise(limit, *before));
 }
 
-bool over_ceiling(const Limit& limit, const Figure& figure) {
-  return limit.max && exceeds(figure.value, *limit.max);
+bool over_ceiling(const Limit& limit, const RunValue& run) {
+  return limit.max && exceeds(run.value, *limit.max);
 }
 
-std::string change_text(Unit unit, double before, double now) {
-  const double change = now - before;
-  if (unit == Unit::rate) return fmt::format("{:+.2f} pp", change);
-  const double percent = before == 0 ? 0 : 100 * change / before;
-  if (change == 0) return "0%";
-  if (std::abs(percent) >= 0.1)
-    return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 10 ? 2 : 1);
-  return (change < 0 ? "-" : "+") + format_value(unit, std::abs(change));
-}
-
-std::string margin_text(Unit unit, const Margin& margin) {
-  if (margin.relative) return fmt::format("+{:g}%", margin.amount);
-  return unit == Unit::rate ? fmt::format("+{:g} pp", margin.amount)
-                            : "+" + format_value(unit, margin.amount);
-}
-
-std::string limit_text(Unit unit, const Limit& limit, bool ceiling, bool growth) {
-  std::vector<std::string> parts;
-  if (ceiling && limit.max) parts.push_back("max " + format_value(unit, *limit.max));
-  if (growth && limit.max_increase) parts.push_back(margin_text(unit, *limit.max_increase));
-  return join(parts, ", ");
-}
-
-// The percentage of `room` that `used` leaves.
-double unused(double used, double room) {
-  if (room > 0) return std::min(100.0, 100 * (room - used) / room);
+// The percentage of `allowed` that `used` leaves.
+double percent_unused(double used, double allowed) {
+  if (allowed > 0) return std::min(100.0, 100 * (allowed - used) / allowed);
   return used > 0 ? -100 : 0;
 }
 
-std::optional<double> headroom_of(const Limit& limit, const std::optional<Figure>& before,
-                                  const Figure& now) {
+std::optional<double> headroom_of(const Limit& limit, const std::optional<RunValue>& before,
+                                  const RunValue& now) {
   std::optional<double> least;
-  if (limit.max) least = unused(now.value, *limit.max);
+  if (limit.max) least = percent_unused(now.value, *limit.max);
   if (!before || !limit.max_increase) return least;
-  double growth = unused(now.value - before->value, allowance(*limit.max_increase, before->value));
+  double growth =
+      percent_unused(now.value - before->value, allowance(*limit.max_increase, before->value));
   if (const double floor = noise(limit, *before); floor > 0 || now.count <= before->count) {
-    growth = std::max(growth, unused(now.count - before->count, floor));
+    growth = std::max(growth, percent_unused(now.count - before->count, floor));
   }
   return std::min(least.value_or(growth), growth);
 }
 
-std::string spread_text(Unit unit, const std::vector<Figure>& runs) {
-  if (runs.size() < 2) return "";
-  const auto [least, most] = std::ranges::minmax(runs, {}, &Figure::value);
-  const std::string low = format_value(unit, least.value);
-  const std::string high = format_value(unit, most.value);
-  return low == high ? "" : fmt::format("{} to {} in {} runs", low, high, runs.size());
+std::optional<Spread> spread_of(const std::vector<RunValue>& runs) {
+  const auto [low, high] = std::ranges::minmax(runs, {}, &RunValue::value);
+  if (low.value == high.value) return std::nullopt;
+  return Spread{low.value, high.value, runs.size()};
 }
 
 }  // namespace
@@ -113,43 +87,43 @@ bool is_measured(const Metric& metric, const Counters& counters) {
 std::optional<MetricComparison> compare_metric(const Metric& metric, const Limit& limit,
                                                const TestResult& test, const TestResult* baseline) {
   if (!is_measured(metric, test.counters)) return std::nullopt;
-  std::optional<Figure> before;
+  std::optional<RunValue> before;
   if (baseline != nullptr && is_measured(metric, baseline->counters))
-    before = figure_of(metric, baseline->counters);
-  std::vector<Figure> runs;
+    before = run_value_of(metric, baseline->counters);
+  std::vector<RunValue> runs;
   for (const Counters& run : test.runs) {
-    if (is_measured(metric, run)) runs.push_back(figure_of(metric, run));
+    if (is_measured(metric, run)) runs.push_back(run_value_of(metric, run));
   }
-  if (runs.empty()) runs.push_back(figure_of(metric, test.counters));
+  if (runs.empty()) runs.push_back(run_value_of(metric, test.counters));
 
-  const Figure best = std::ranges::min(runs, {}, [&](const Figure& run) {
+  const RunValue best = std::ranges::min(runs, {}, [&](const RunValue& run) {
     return std::tuple(over_ceiling(limit, run) || has_moved(limit, before, run, 1), run.value);
   });
-  MetricComparison comparison{
-      .metric = &metric, .current = best.value, .over_ceiling = over_ceiling(limit, best)};
-  const bool grown = has_moved(limit, before, best, 1);
-  const bool holds = !grown && !comparison.over_ceiling;
-  if (!holds) {
+  MetricComparison comparison{.metric = &metric,
+                              .current = best.value,
+                              .max = limit.max,
+                              .over_ceiling = over_ceiling(limit, best),
+                              .over_increase = has_moved(limit, before, best, 1),
+                              .headroom = headroom_of(limit, before, best),
+                              .spread = spread_of(runs)};
+  if (comparison.over_ceiling || comparison.over_increase) {
     comparison.status = limit.severity == Severity::warn ? Status::warned : Status::broken;
   } else if (std::ranges::all_of(
-                 runs, [&](const Figure& run) { return has_moved(limit, before, run, -1); })) {
+                 runs, [&](const RunValue& run) { return has_moved(limit, before, run, -1); })) {
     comparison.status = Status::improved;
   }
   if (before) {
     comparison.baseline = before->value;
-    comparison.change = change_text(metric.unit, before->value, best.value);
+    comparison.max_increase = limit.max_increase;
   }
-  comparison.limit = limit_text(metric.unit, limit, holds || comparison.over_ceiling,
-                                holds ? before.has_value() : grown);
-  comparison.headroom = headroom_of(limit, before, best);
-  comparison.spread = spread_text(metric.unit, runs);
 
-  if (comparison.status != Status::steady) {
-    // Where the baseline was over the ceiling too, the change since then does not explain the
-    // breach.
-    const bool old_breach = !holds && !grown && before && over_ceiling(limit, *before);
+  if (comparison.status != Status::unchanged) {
+    // If the baseline was over the ceiling too, the change since then does not explain the excess,
+    // so the whole cost is broken down instead.
+    const bool was_over_ceiling = comparison.over_ceiling && !comparison.over_increase && before &&
+                                  over_ceiling(limit, *before);
     const auto total = count_of(metric_of(metric.cost), *best.counters).value_or(0);
-    comparison.blame = blame_for(metric.cost, total, test, old_breach ? nullptr : baseline);
+    comparison.blame = blame_for(metric.cost, total, test, was_over_ceiling ? nullptr : baseline);
   }
   return comparison;
 }

@@ -7,11 +7,11 @@
 
 namespace grindgate {
 
-// Whether the counters hold all that the metric needs.
+// Whether every counter that the metric needs is present.
 bool is_measured(const Metric& metric, const Counters& counters);
 
-// One metric of a measured test, judged on its best run; absent if the test lacks the metric.
-// `baseline` may be null, and `limit` empty.
+// Compares one metric of a measured test with its limit and the baseline, using the best run.
+// Returns nothing if the test lacks the metric. `baseline` may be null, and `limit` may be empty.
 std::optional<MetricComparison> compare_metric(const Metric& metric, const Limit& limit,
                                                const TestResult& test, const TestResult* baseline);
 

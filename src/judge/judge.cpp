@@ -1,7 +1,5 @@
 #include "judge/judge.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <tuple>
@@ -24,8 +22,9 @@ bool is_over(const MetricComparison& comparison) {
   return comparison.status == Status::broken || comparison.status == Status::warned;
 }
 
-// The largest relative move among the readings that put the test in its state.
-double severity_of(const TestVerdict& test) {
+// Only the comparisons that put the test in its state count. Exceeding a ceiling counts as a change
+// by the amount of the excess.
+double largest_relative_change(const TestVerdict& test) {
   const Status status = test.state == TestState::regressed ? Status::broken
                         : test.state == TestState::warned  ? Status::warned
                                                            : Status::improved;
@@ -42,8 +41,8 @@ double severity_of(const TestVerdict& test) {
 void sort_for_reports(std::vector<TestVerdict>& tests) {
   std::ranges::sort(tests, [](const TestVerdict& a, const TestVerdict& b) {
     if (a.state != b.state) return a.state < b.state;
-    return std::forward_as_tuple(severity_of(b), a.id) <
-           std::forward_as_tuple(severity_of(a), b.id);
+    return std::forward_as_tuple(largest_relative_change(b), a.id) <
+           std::forward_as_tuple(largest_relative_change(a), b.id);
   });
 }
 
@@ -55,19 +54,19 @@ std::vector<TestVerdict> judge_tests(const Results& results, const Results* base
   };
   std::vector<TestVerdict> tests;
   for (const TestResult& test : results.tests) {
-    // A target that failed as a whole may hide tests that are wanted.
+    // A target that failed as a whole is always reported, because it may contain selected tests.
     if (!wanted(test.id) && !(has_error(test) && test.id == target_of(test.id))) continue;
     const TestResult* before = baseline_of(baseline, test.id);
-    const auto obstacle = comparable.obstacles.find(target_of(test.id));
-    const bool blocked = before != nullptr && test.outcome == Outcome::measured &&
-                         obstacle != comparable.obstacles.end();
+    const auto changed = comparable.changed_settings.find(target_of(test.id));
+    const bool incomparable = before != nullptr && test.outcome == Outcome::measured &&
+                              changed != comparable.changed_settings.end();
     TestVerdict& verdict =
-        tests.emplace_back(judge_test(&test, blocked ? nullptr : before, budgets));
-    if (!blocked) continue;
+        tests.emplace_back(judge_test(&test, incomparable ? nullptr : before, budgets));
+    if (!incomparable) continue;
     verdict.baseline = before;
     verdict.state = TestState::error;
     verdict.fails = true;
-    verdict.cause = "not comparable with the baseline: " + obstacle->second;
+    verdict.cause = TestNotComparable{changed->second};
   }
   if (baseline == nullptr) return tests;
   for (const TestResult& before : baseline->tests) {
@@ -78,18 +77,28 @@ std::vector<TestVerdict> judge_tests(const Results& results, const Results* base
   return tests;
 }
 
-// Empty if something was measured, or another error already says why not.
-std::string why_empty(const Verdict& verdict, const Results& results) {
+// Returns nothing if a test ran, or if another problem already explains why none did.
+std::optional<Problem> why_nothing_ran(const Verdict& verdict, const Results& results) {
   const auto ran = [](const TestVerdict& test) {
     return test.result != nullptr && test.result->outcome != Outcome::skipped;
   };
   if (!verdict.problems.empty() || is_lone_shard(results) ||
       std::ranges::any_of(verdict.tests, ran))
-    return "";
+    return std::nullopt;
   const bool any = std::ranges::any_of(
       verdict.tests, [](const TestVerdict& test) { return test.result != nullptr; });
-  return any ? "every selected test skipped itself, so nothing was measured"
-             : "no test was selected; check the filter against \"grindgate list\"";
+  if (any) return AllTestsSkipped{};
+  return NoTestSelected{};
+}
+
+bool accepting_changes(const TestVerdict& test) {
+  if (test.result == nullptr) return true;
+  if (test.result->outcome != Outcome::measured) return false;
+  const auto differs_from_baseline = [](const MetricComparison& comparison) {
+    return comparison.status != Status::unchanged && !comparison.over_ceiling;
+  };
+  return test.baseline == nullptr || test.state == TestState::error ||
+         std::ranges::any_of(test.comparisons, differs_from_baseline);
 }
 
 }  // namespace
@@ -97,25 +106,25 @@ std::string why_empty(const Verdict& verdict, const Results& results) {
 Verdict judge(const Results& results, const Results* baseline, const Budgets& budgets,
               const std::vector<std::string>& only) {
   const auto comparable = baseline != nullptr ? comparability(results, *baseline) : Comparability{};
-  Verdict verdict{.problems = results.problems, .seconds = results.seconds};
+  Verdict verdict{.has_baseline = baseline != nullptr, .seconds = results.seconds};
   verdict.tests = judge_tests(results, baseline, budgets, only, comparable);
   sort_for_reports(verdict.tests);
   verdict.common_causes = common_causes(verdict.tests);
 
   verdict.notices = comparable.notices;
-  verdict.notices.push_back(unsteady_notice(verdict.tests));
-  verdict.notices.insert(verdict.notices.end(), results.notices.begin(), results.notices.end());
-  std::erase(verdict.notices, "");
-  if (auto cause = why_empty(verdict, results); !cause.empty())
-    verdict.problems.push_back(std::move(cause));
-  for (const auto& [target, settings] : comparable.obstacles) {
+  for (const std::string& text : results.notices) {
+    if (!text.empty()) verdict.notices.emplace_back(StoredMessage{text});
+  }
+  for (const std::string& text : results.problems)
+    verdict.problems.emplace_back(StoredMessage{text});
+  if (auto problem = why_nothing_ran(verdict, results))
+    verdict.problems.push_back(std::move(*problem));
+  for (const auto& [target, settings] : comparable.changed_settings) {
     const auto of_target = [&name = target](const TestVerdict& test) {
       return target_of(test.id) == name;
     };
     if (std::ranges::none_of(verdict.tests, of_target)) continue;
-    verdict.problems.push_back(fmt::format(
-        "{} is not comparable with the baseline: {}. Restore the setting, or accept all its tests",
-        target, settings));
+    verdict.problems.emplace_back(TargetNotComparable{target, settings});
   }
 
   if (!verdict.problems.empty() || verdict.count(TestState::error) > 0) {
@@ -123,12 +132,10 @@ Verdict judge(const Results& results, const Results* baseline, const Budgets& bu
   } else if (std::ranges::any_of(verdict.tests, &TestVerdict::fails)) {
     verdict.exit_code = ExitCode::over_budget;
   }
-  for (auto& problem :
-       only.empty() ? unmatched_patterns(results, budgets) : std::vector<std::string>{}) {
-    verdict.exit_code = ExitCode::bad_input;
-    verdict.problems.push_back(std::move(problem));
+  if (only.empty()) {
+    for (auto& pattern : unmatched_patterns(results, budgets))
+      add_problem(verdict, ExitCode::bad_input, std::move(pattern));
   }
-  verdict.headline = headline_of(verdict);
   return verdict;
 }
 
@@ -137,10 +144,13 @@ bool over_budget(const TestResult& test, const Results* baseline, const Budgets&
                              is_over);
 }
 
-void add_problem(Verdict& verdict, ExitCode code, std::string problem) {
+void add_problem(Verdict& verdict, ExitCode code, Problem problem) {
   if (verdict.exit_code != ExitCode::bad_input) verdict.exit_code = code;
   verdict.problems.push_back(std::move(problem));
-  verdict.headline = headline_of(verdict);
+}
+
+bool accepting_helps(const Verdict& verdict) {
+  return std::ranges::any_of(verdict.tests, accepting_changes);
 }
 
 }  // namespace grindgate

@@ -9,17 +9,21 @@
 
 namespace grindgate {
 
-// Holds the results to the budgets and to the baseline, which may be null. The verdict points into
-// both. If `only` has patterns, tests that match none are left out. `review` and `accept_command`
-// stay empty.
+// Compares the results with the budgets and with the baseline, which may be null. The verdict
+// points into the results and the baseline. If `only` has patterns, tests that match none of them
+// are left out. The caller fills in `review` and `accept_command`.
 Verdict judge(const Results& results, const Results* baseline, const Budgets& budgets,
               const std::vector<std::string>& only = {});
 
-// Whether a measured test breaks a limit that fails or warns, so that another run could clear it.
-// Where `runs` is filled, each metric is judged on its best run.
+// Whether a measured test exceeds a limit, whether that fails the gate or only warns. If `runs` is
+// filled, each metric is judged on its best run.
 bool over_budget(const TestResult& test, const Results* baseline, const Budgets& budgets);
 
-// Adds a problem of the whole run, and brings the exit code and the headline into line with it.
-void add_problem(Verdict& verdict, ExitCode code, std::string problem);
+// Adds a problem and sets the exit code to `code`, unless it is `bad_input` already.
+void add_problem(Verdict& verdict, ExitCode code, Problem problem);
+
+// Whether "grindgate accept" is worth suggesting: a test is new or removed, cannot be compared, or
+// has a metric that changed without exceeding a ceiling.
+bool accepting_helps(const Verdict& verdict);
 
 }  // namespace grindgate

@@ -5,9 +5,9 @@
 
 namespace grindgate {
 
-// Completes a verdict whose baseline is `base`, the results of the merge base. A test that went
-// wrong there would pass as new: it becomes an error, unless no budget needs the comparison. The
-// base's problems and notices become the verdict's.
+// Completes a verdict whose baseline is `base`, the results of the merge base. A test that could
+// not be measured there would otherwise pass as new, so it becomes an error if one of its budgets
+// needs the comparison. The problems and notices of `base` are added to the verdict.
 void account_for_base(Verdict& verdict, const Results& base, const Budgets& budgets);
 
 }  // namespace grindgate

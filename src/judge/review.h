@@ -8,18 +8,16 @@
 
 namespace grindgate {
 
-// What results are held to, on one side of a change.
+// The config and baseline that results are checked against, before or after a change.
 struct Gate {
   const Config& config;
   const Results* baseline;  // may be null
 };
 
-// How a change from `before` to `now` eases the gate. `verdict` is that of `now` on the results,
-// with the same `only`. The review points into the results and both baselines; `base` stays empty.
+// Finds the ways in which `now` is easier to pass than `before`. `verdict` must come from judging
+// the results against `now` with the same `only`. The review points into the results and both
+// baselines. The caller fills in `Review::base`.
 Review review_edits(const Results& results, const Verdict& verdict, const Gate& before,
                     const Gate& now, const std::vector<std::string>& only = {});
-
-// "a, b and c", or "12 tests, such as a, b and c".
-std::string some_tests(const std::vector<std::string>& ids);
 
 }  // namespace grindgate

@@ -5,7 +5,8 @@
 
 namespace grindgate {
 
-// The verdict on one test. Either side may be null, but not both; `baseline` is a measured test.
+// Judges one test. Either `result` or `baseline` may be null, but not both. If `baseline` is given,
+// it must be a measured test.
 TestVerdict judge_test(const TestResult* result, const TestResult* baseline,
                        const Budgets& budgets);
 

@@ -7,24 +7,20 @@
 #include "model/budgets.h"
 #include "model/verdict.h"
 
-// What can only be said of a run as a whole.
+// Checks that concern a run as a whole and not a single test.
 namespace grindgate {
 
 struct Comparability {
-  std::map<std::string, std::string> obstacles;  // by target: the settings that differ
-  std::vector<std::string> notices;              // a changed toolchain first
+  // The targets that cannot be compared, each with the settings that differ from the baseline's.
+  std::map<std::string, std::vector<Difference>> changed_settings;
+  std::vector<Notice> notices;  // a changed toolchain comes first
 };
 
-// Looks only at targets that have a measured test on both sides.
+// Compares the conditions of each target that has a measured test which is also in the baseline.
 Comparability comparability(const Results& results, const Results& baseline);
 
-// A problem for each pattern of a budget that an unfiltered whole run should have a test for.
-std::vector<std::string> unmatched_patterns(const Results& results, const Budgets& budgets);
-
-// Empty where no test's runs disagree.
-std::string unsteady_notice(const std::vector<TestVerdict>& tests);
-
-// One line that gives the reason for the verdict's exit code.
-std::string headline_of(const Verdict& verdict);
+// The budgets' patterns that match no test. A pattern is left out if a filter, a shard or an error
+// could explain why it matches nothing.
+std::vector<UnmatchedPattern> unmatched_patterns(const Results& results, const Budgets& budgets);
 
 }  // namespace grindgate

@@ -2,23 +2,31 @@
 
 #include <fmt/format.h>
 
+#include "util/text.h"
+
 namespace grindgate {
 
-std::vector<std::string> differences(const std::map<std::string, std::string>& before,
-                                     const std::map<std::string, std::string>& after) {
-  auto keys = before;
-  keys.insert(after.begin(), after.end());
-  std::vector<std::string> phrases;
-  for (const auto& entry : keys) {
-    const auto shown = [&](const std::map<std::string, std::string>& side) -> std::string {
-      const auto found = side.find(entry.first);
-      return found == side.end() ? "not set" : '"' + found->second + '"';
-    };
-    if (shown(before) == shown(after)) continue;
-    phrases.push_back(
-        fmt::format("{} was {} and is now {}", entry.first, shown(before), shown(after)));
+std::vector<Difference> differences(const std::map<std::string, std::string>& before,
+                                    const std::map<std::string, std::string>& after) {
+  std::map<std::string, Difference> by_key;
+  for (const auto& [key, value] : before) by_key[key].before = value;
+  for (const auto& [key, value] : after) by_key[key].after = value;
+  std::vector<Difference> changes;
+  for (const auto& [key, entry] : by_key) {
+    if (entry.before != entry.after) changes.push_back({key, entry.before, entry.after});
   }
-  return phrases;
+  return changes;
+}
+
+std::string describe_differences(const std::vector<Difference>& changes) {
+  const auto quoted = [](const std::optional<std::string>& value) {
+    return value ? '"' + *value + '"' : "not set";
+  };
+  std::vector<std::string> phrases;
+  phrases.reserve(changes.size());
+  for (const auto& [key, before, after] : changes)
+    phrases.push_back(fmt::format("{} was {} and is now {}", key, quoted(before), quoted(after)));
+  return join(phrases, "; ");
 }
 
 }  // namespace grindgate

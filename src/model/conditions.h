@@ -1,13 +1,27 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace grindgate {
 
-// How one half of Conditions changed, a phrase for each key: `LL was "a" and is now "b"`.
-std::vector<std::string> differences(const std::map<std::string, std::string>& before,
-                                     const std::map<std::string, std::string>& after);
+// A setting or a part of the toolchain whose value changed. A value is absent where it is not set.
+struct Difference {
+  std::string key;
+  std::optional<std::string> before;
+  std::optional<std::string> after;
+
+  bool operator==(const Difference&) const = default;
+};
+
+// The entries that differ between two sets of settings, or two toolchains, sorted by key.
+std::vector<Difference> differences(const std::map<std::string, std::string>& before,
+                                    const std::map<std::string, std::string>& after);
+
+// `LL was "a" and is now "b"; arch was "x" and is now not set`. This is not in report/ because the
+// errors of store/ need it too.
+std::string describe_differences(const std::vector<Difference>& changes);
 
 }  // namespace grindgate

@@ -11,15 +11,16 @@ inline bool is_significant(std::int64_t part, std::int64_t total) {
   return total < 0 ? part * 10 <= total : part * 10 >= total;
 }
 
-// The first row, unless it is known to explain less than a tenth of a change.
+// The function to blame. Returns null if no function is known to explain a tenth of the change.
 inline const Culprit* first_culprit(const Blame& blame) {
   if (blame.culprits.empty()) return nullptr;
   const Culprit& first = blame.culprits.front();
   return !blame.of_change || is_significant(first.change, blame.total) ? &first : nullptr;
 }
 
-// Whether a site is large enough to hold a growth, while a cut-off hides its size before. Such
-// sites come first, the largest first, in a blame that has no first culprit.
+// A suspect is a function that is now costly enough to explain an increase, but whose earlier cost
+// is unknown because it was below the baseline's cut-off. If a blame has no first culprit, its
+// suspects are listed first, from the largest down.
 inline bool is_suspect(const Blame& blame, const Culprit& culprit) {
   return blame.of_change && blame.total > 0 && !culprit.before &&
          is_significant(static_cast<std::int64_t>(culprit.after.value_or(0)), blame.total);

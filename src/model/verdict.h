@@ -1,53 +1,71 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "model/budgets.h"
+#include "model/findings.h"
 #include "model/results.h"
 #include "util/error.h"
 
 namespace grindgate {
 
-// A site's part in a change or, without a baseline, in a total.
+// One function's contribution to a change in cost or, without a baseline, to the total cost.
+// Results do not list functions whose cost is below a cut-off, so either cost may be unknown.
 struct Culprit {
   std::string object;
   std::string function;
   std::string file;
   int line = 0;
-  std::optional<std::uint64_t> before;  // absent: no baseline, or below its cut-off
-  std::optional<std::uint64_t> after;   // absent: below this run's cut-off
-  std::int64_t change = 0;              // the least that it certainly changed
-  std::uint64_t calls_before = 0;       // 0 where unknown, as is calls_after
-  std::uint64_t calls_after = 0;
-  bool is_new = false;  // it certainly had none of this cost in the baseline
+  std::optional<std::uint64_t> before;  // absent without a baseline, or below its cut-off
+  std::optional<std::uint64_t> after;   // absent below this run's cut-off
+  std::int64_t change = 0;              // the smallest possible change, if a cost is unknown
+  std::uint64_t calls_before = 0;       // 0 if unknown
+  std::uint64_t calls_after = 0;        // 0 if unknown
+  bool is_new = false;                  // its cost in the baseline is known to have been zero
 };
 
-// Culprits, largest first in the direction of the change unless suspects lead, and `rest` add up to
-// `total`.
+// A cost broken down by function. The culprits' changes and `rest` add up to `total`. Culprits are
+// sorted by how far they moved in the direction of `total`, except that suspects (see culprits.h)
+// may come first.
 struct Blame {
   Cost cost = Cost::ir;
   std::vector<Culprit> culprits;
   std::int64_t rest = 0;
   std::int64_t total = 0;
-  bool of_change = false;  // else of the whole figure: no baseline, or an old breach of a ceiling
+  // Whether `total` is the change since the baseline. It is the whole cost instead if there is no
+  // baseline, or if the baseline was already over the ceiling.
+  bool of_change = false;
 };
 
-enum class Status { steady, improved, warned, broken };
+enum class Status { unchanged, improved, warned, broken };
+inline constexpr std::array<std::string_view, 4> status_names = {"unchanged", "improved", "warned",
+                                                                 "broken"};
 
-// One metric of one measured test.
+// The range of a metric's values over repeated runs of a test.
+struct Spread {
+  double low = 0;
+  double high = 0;
+  std::size_t runs = 0;
+};
+
+// One metric of one measured test, compared with its limits and with the baseline.
 struct MetricComparison {
   const Metric* metric = nullptr;
-  double current = 0;
+  double current = 0;  // from the best run, if there were several
   std::optional<double> baseline;
-  Status status = Status::steady;
-  std::string change;              // "+12.3%", "+0.80 pp", "+512 B"; empty without a baseline
-  std::string limit;               // the broken limit, else those in force: "max 2.00 MiB", "+2%"
-  bool over_ceiling = false;       // accepting will not cure it
-  std::optional<double> headroom;  // percent of the nearest limit still unused; below 0 if over
-  std::string spread;  // "1,200 to 1,950 in 3 runs" where runs disagree; `current` is the best
-  Blame blame;         // filled unless steady
+  Status status = Status::unchanged;
+  std::optional<double> max;           // the ceiling, if there is one
+  std::optional<Margin> max_increase;  // absent without a baseline, since it cannot apply
+  bool over_ceiling = false;           // `max` is exceeded, which a new baseline does not fix
+  bool over_increase = false;          // `max_increase` is exceeded
+  std::optional<double> headroom;  // the unused percentage of the nearest limit; may be negative
+  std::optional<Spread> spread;    // present if the runs gave different values
+  Blame blame;                     // empty if the status is `unchanged`
 };
 
 // In the order that reports list them. `error` is a test that could not be measured or compared.
@@ -58,40 +76,49 @@ inline constexpr std::array<std::string_view, 8> test_state_names = {
 struct TestVerdict {
   std::string id;
   TestState state = TestState::unchanged;
-  // Both point into the Results that were judged. `result` is null for a test that is gone, and
-  // `baseline` for one that is new. A baseline test that now skips itself is `missing`.
+  // Both point into the Results that were judged. `result` is null for a test that was removed,
+  // and `baseline` for one that is new. A baseline test that now skips itself is `missing`.
   const TestResult* result = nullptr;
   const TestResult* baseline = nullptr;
-  std::string cause;                          // of `error`, `missing` and `skipped`
-  bool fails = false;                         // it makes the gate fail, as `missing` may
+  std::optional<Cause> cause;  // present if the state is `error`, `missing` or `skipped`
+  bool fails = false;          // it fails the gate; for a missing test the config decides that
   std::vector<MetricComparison> comparisons;  // in the order of metrics()
-  Blame instructions;  // for any measured test: the function diff, or its largest sites
+  Blame instructions;                         // filled for every measured test, whatever its state
 };
 
 // One function that is the first culprit of several regressed tests.
 struct CommonCause {
-  Culprit culprit;  // as in the test where it changed most
+  Culprit culprit;  // taken from the test in which it changed most
   Cost cost = Cost::ir;
   std::size_t tests = 0;
 };
 
-// What a change does to the gate itself, against the base branch's baseline and budgets.
+// An edit and the test that it affects. An edit that affects several tests is listed for each.
+struct ReviewedEdit {
+  Edit edit;
+  std::optional<std::string> test;  // absent if the edit affects the gate as a whole
+};
+
+// How a change alters the gate itself, compared with the merge base's baseline and budgets.
 struct Review {
-  std::string base;                  // what it was compared with, such as "origin/main"
-  std::vector<TestVerdict> excused;  // pass only because the baseline or a budget was edited
-  std::vector<std::string> edits;    // a loosened limit or a dropped test, a line each
+  std::string base;  // names the merge base, such as "1a2b3c4d5e of origin/main"
+  // The tests that pass only because the baseline or a budget was edited.
+  std::vector<TestVerdict> accepted;
+  std::vector<ReviewedEdit> edits;
+
+  bool empty() const { return accepted.empty() && edits.empty(); }
 };
 
 // Everything that a report shows.
 struct Verdict {
   ExitCode exit_code = ExitCode::passed;
-  std::string headline;               // "2 of 100 tests are over budget"
-  std::vector<std::string> problems;  // of the whole run; each makes the exit 2 or 3
-  std::vector<std::string> notices;   // a changed toolchain first
+  bool has_baseline = false;
+  std::vector<Problem> problems;  // each makes the exit code 2 or 3
+  std::vector<Notice> notices;    // a changed toolchain comes first
   std::vector<CommonCause> common_causes;
-  std::vector<TestVerdict> tests;  // by state, the worst change first, then by id
+  std::vector<TestVerdict> tests;  // sorted by state, then by the size of the change, then by id
   std::optional<Review> review;
-  std::string accept_command;  // empty where there is nothing to accept, or no stored baseline
+  std::string accept_command;  // empty if there is nothing to accept, or no stored baseline
   double seconds = 0;
 
   std::size_t count(TestState state) const;

@@ -1,7 +1,11 @@
+find_library(GRINDGATE_LIBUTF8PROC utf8proc REQUIRED)
+
 grindgate_folder(report
   USES util model
-  LIBRARIES pugixml::pugixml nlohmann_json::nlohmann_json ${yaml_cpp}
-  SOURCES console.cpp heap_text.cpp highlights.cpp html.cpp junit.cpp log_safe.cpp markdown.cpp
-    markdown_text.cpp packer.cpp page.cpp profile_text.cpp summary.cpp test_text.cpp wording.cpp)
+  LIBRARIES pugixml::pugixml nlohmann_json::nlohmann_json ${yaml_cpp} ${GRINDGATE_LIBUTF8PROC}
+  SOURCES comparison_text.cpp console.cpp findings_text.cpp headline.cpp heap_text.cpp
+    highlights.cpp html.cpp junit.cpp log_safe.cpp markdown.cpp markdown_text.cpp packer.cpp
+    profile_text.cpp reports.cpp summary.cpp terminal_writer.cpp test_text.cpp text_width.cpp
+    wording.cpp)
 grindgate_embed(grindgate_report html/data.js html/heap.js html/main.js html/overview.js
   html/profile.js html/report.css html/report.html html/test.js html/widgets.js)

@@ -30,7 +30,7 @@ std::size_t column_of(const Detail& detail, const HeapSample& sample, std::size_
   return static_cast<std::size_t>(fraction * static_cast<double>(width - 1));
 }
 
-// A level lasts until the next sample, and a column has the highest that falls in it.
+// A sample's size holds until the next sample. Each column shows the largest size in its time span.
 std::vector<std::uint64_t> column_heights(const Detail& detail, std::size_t width) {
   std::vector<std::uint64_t> heights(width);
   for (std::size_t i = 0; i < detail.heap.size(); ++i) {
@@ -56,39 +56,39 @@ std::string chart_row(const std::vector<std::uint64_t>& heights, std::uint64_t t
 
 }  // namespace
 
-void write_heap_chart(Page& page, const Detail& detail) {
-  const auto width = std::min<std::size_t>(page.room(chart_margin + 2), 100);
+void write_heap_chart(TerminalWriter& writer, const Detail& detail) {
+  const auto width = std::min<std::size_t>(writer.columns_left(chart_margin + 2), 100);
   const auto heights = column_heights(detail, width);
   const auto top = std::max<std::uint64_t>(std::ranges::max(heights), 1);
   const auto& peak = detail.heap[std::min(detail.peak, detail.heap.size() - 1)];
 
-  page.spans(chart_margin + 1 + column_of(detail, peak, width), {{"▼", Style::red}});
+  writer.spans(chart_margin + 1 + column_of(detail, peak, width), {{"▼", Style::red}});
   for (int row = chart_rows - 1; row >= 0; --row) {
     const auto label = row == chart_rows - 1 ? format_bytes(top) + " " : "";
-    page.spans(0, {{align_right(label, chart_margin) + "│" + chart_row(heights, top, row)}});
+    writer.spans(0, {{align_right(label, chart_margin) + "│" + chart_row(heights, top, row)}});
   }
   std::string axis = align_right("0 ", chart_margin) + "└";
   for (std::size_t c = 0; c < width; ++c) axis += "─";
-  page.spans(0, {{axis}});
-  page.spans(chart_margin + 1,
-             {{align_right(time_text(detail, detail.heap.back().time), width), Style::dim}});
-  page.prose(2,
-             fmt::format("{} useful, {} extra and {} of stacks, after {}",
-                         format_bytes(peak.useful), format_bytes(peak.extra),
-                         format_bytes(peak.stacks), time_text(detail, peak.time)),
-             {"▼ peak:", Style::red});
+  writer.spans(0, {{axis}});
+  writer.spans(chart_margin + 1,
+               {{align_right(time_text(detail, detail.heap.back().time), width), Style::dim}});
+  writer.paragraph(2,
+                   fmt::format("{} useful, {} extra and {} of stacks, after {}",
+                               format_bytes(peak.useful), format_bytes(peak.extra),
+                               format_bytes(peak.stacks), time_text(detail, peak.time)),
+                   {"▼ peak:", Style::red});
 }
 
-void write_heap_tree(Page& page, const std::vector<HeapRow>& tree) {
+void write_heap_tree(TerminalWriter& writer, const std::vector<HeapRow>& tree) {
   for (const auto& row : tree) {
     const auto depth = static_cast<std::size_t>(std::clamp(row.depth, 0, 16));
     const auto indent = chart_margin + 2 + depth * 2;
-    const auto name =
-        (depth == 0 ? "" : std::string(depth * 2 - 2, ' ') + "└ ") + page.fit(row.function, indent);
-    page.spans(0,
-               {{align_right(format_bytes(row.bytes), chart_margin) + "  " + name},
-                {page.fit(place_of(row.file, row.line), indent + 2), Style::dim}},
-               indent + 2);
+    const auto name = (depth == 0 ? "" : std::string(depth * 2 - 2, ' ') + "└ ") +
+                      writer.fit(row.function, indent);
+    writer.spans(0,
+                 {{align_right(format_bytes(row.bytes), chart_margin) + "  " + name},
+                  {writer.fit(place_of(row.file, row.line), indent + 2), Style::dim}},
+                 indent + 2);
   }
 }
 

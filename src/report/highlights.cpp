@@ -9,7 +9,8 @@ namespace {
 
 using Indexes = std::set<std::size_t>;
 
-// Of equal items the earlier wins, so a tree row's parents come before it.
+// The indexes of the `count` heaviest items. The earlier of two equal items is preferred, so a tree
+// row is never kept without its parents.
 template <typename Item, typename Weigh>
 Indexes heaviest(const std::vector<Item>& items, std::size_t count, Weigh weigh) {
   std::vector<std::size_t> order(items.size());
@@ -27,10 +28,11 @@ void keep_only(std::vector<Item>& items, const Indexes& indexes) {
   items = std::move(kept);
 }
 
-void thin_functions(std::vector<FunctionDetail>& functions, const Room& room,
-                    const std::set<std::string>& wanted) {
-  auto kept = heaviest(functions, room.functions, [](const auto& f) { return f.self_ir; });
-  kept.merge(heaviest(functions, room.functions / 2, [](const auto& f) { return f.inclusive_ir; }));
+void reduce_functions(std::vector<FunctionDetail>& functions, const DetailLimits& limits,
+                      const std::set<std::string>& wanted) {
+  auto kept = heaviest(functions, limits.functions, [](const auto& f) { return f.self_ir; });
+  kept.merge(
+      heaviest(functions, limits.functions / 2, [](const auto& f) { return f.inclusive_ir; }));
   for (std::size_t i = 0; i < functions.size(); ++i) {
     if (wanted.contains(functions[i].function)) kept.insert(i);
   }
@@ -38,13 +40,14 @@ void thin_functions(std::vector<FunctionDetail>& functions, const Room& room,
   std::stable_sort(functions.begin(), functions.end(),
                    [](const auto& a, const auto& b) { return a.self_ir > b.self_ir; });
   for (auto& function : functions) {
-    function.callers.resize(std::min(room.calls, function.callers.size()));
-    function.callees.resize(std::min(room.calls, function.callees.size()));
+    function.callers.resize(std::min(limits.calls, function.callers.size()));
+    function.callees.resize(std::min(limits.calls, function.callees.size()));
   }
 }
 
-void thin_lines(std::vector<LineDetail>& lines, std::size_t count) {
-  // Misses are few in most tests, so a share is taken of at least this many.
+void reduce_lines(std::vector<LineDetail>& lines, std::size_t count) {
+  // Most tests have few cache misses. A line's share is computed as if there were at least this
+  // many, so that a handful of misses does not make it look important.
   constexpr double floor = 1000;
   double ir = 1;
   double d1 = floor;
@@ -59,7 +62,7 @@ void thin_lines(std::vector<LineDetail>& lines, std::size_t count) {
                                static_cast<double>(line.d1_misses) / d1,
                                static_cast<double>(line.ll_misses) / ll});
             }));
-  std::vector<std::string> files;  // the costliest first, as the lines came
+  std::vector<std::string> files;  // in the order of `lines`, which has the costliest first
   files.reserve(lines.size());
   for (const auto& line : lines) files.push_back(line.file);
   const auto rank = [&](const auto& line) {
@@ -69,7 +72,7 @@ void thin_lines(std::vector<LineDetail>& lines, std::size_t count) {
                    [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
 }
 
-void thin_heap(Detail& detail, std::size_t count) {
+void reduce_heap(Detail& detail, std::size_t count) {
   if (detail.heap.size() <= count) return;
   const auto last = detail.heap.size() - 1;
   const auto peak = std::min(detail.peak, last);
@@ -81,12 +84,12 @@ void thin_heap(Detail& detail, std::size_t count) {
 
 }  // namespace
 
-Detail highlights(Detail detail, const Room& room, const std::set<std::string>& wanted) {
-  thin_functions(detail.functions, room, wanted);
-  thin_lines(detail.lines, room.lines);
-  thin_heap(detail, room.samples);
-  keep_only(detail.peak_tree,
-            heaviest(detail.peak_tree, room.tree_rows, [](const auto& row) { return row.bytes; }));
+Detail highlights(Detail detail, const DetailLimits& limits, const std::set<std::string>& wanted) {
+  reduce_functions(detail.functions, limits, wanted);
+  reduce_lines(detail.lines, limits.lines);
+  reduce_heap(detail, limits.samples);
+  keep_only(detail.peak_tree, heaviest(detail.peak_tree, limits.tree_rows,
+                                       [](const auto& row) { return row.bytes; }));
   return detail;
 }
 

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <array>
 
+#include "report/comparison_text.h"
+#include "report/findings_text.h"
+#include "report/headline.h"
 #include "report/highlights.h"
 #include "report/packer.h"
 #include "report/reports.h"
 #include "report/test_text.h"
+#include "report/text_width.h"
 #include "report/wording.h"
 #include "util/format.h"
 #include "util/text.h"
@@ -20,7 +24,8 @@ using Value = Packer::Value;
 constexpr std::size_t html_row_bytes = 5'000'000;
 constexpr std::size_t html_body_bytes = 6'000'000;
 constexpr std::size_t html_bodies = 2'000;
-constexpr Room html_room{.functions = 20, .calls = 6, .lines = 25, .samples = 100, .tree_rows = 80};
+constexpr DetailLimits html_detail_limits{
+    .functions = 20, .calls = 6, .lines = 25, .samples = 100, .tree_rows = 80};
 
 constexpr std::string_view html_frame =
 #include "embedded/report.html.inc"
@@ -35,7 +40,7 @@ constexpr std::string_view html_script = "'use strict';\n"
 #include "embedded/profile.js.inc"
 #include "embedded/test.js.inc"
 #include "embedded/widgets.js.inc"
-// The others only declare; this one starts the page.
+// The other scripts only declare functions. This one starts the page, so it comes last.
 #include "embedded/main.js.inc"
     ;
 
@@ -146,42 +151,42 @@ Value pack_body(Packer& p, const TestVerdict& test, const DetailSource& details)
     for (const auto& row : blame_rows(*blame, 12)) culprits.insert(row.function);
   }
   auto detail = test.result ? details(result) : std::nullopt;
-  return p.object(
-      {{"cause", p.text(abridge(test.cause, 20'000))},
-       {"output", p.text(join(excerpt(result.output, 200), "\n"))},
-       {"notes", p.texts(result.notes)},
-       {"reproduce", p.text(result.reproduce)},
-       {"folder", p.text(result.profiles)},
-       {"processes", pack_each(p, result.processes, pack_process)},
-       {"blames", pack_each(p, blames, pack_blame)},
-       {"profile",
-        detail ? pack_profile(p, highlights(std::move(*detail), html_room, culprits)) : Value{}}});
+  return p.object({{"cause", p.text(abridge(cause_text(test), 20'000))},
+                   {"output", p.text(join(excerpt(result.output, 200), "\n"))},
+                   {"notes", p.texts(result.notes)},
+                   {"reproduce", p.text(result.reproduce)},
+                   {"folder", p.text(result.profiles)},
+                   {"processes", pack_each(p, result.processes, pack_process)},
+                   {"blames", pack_each(p, blames, pack_blame)},
+                   {"profile", detail ? pack_profile(p, highlights(std::move(*detail),
+                                                                   html_detail_limits, culprits))
+                                      : Value{}}});
 }
 
-Value pack_reading(Packer& p, const MetricComparison& comparison) {
-  constexpr std::array standings = {"steady", "improved", "warned", "broken"};
+Value pack_comparison(Packer& p, const MetricComparison& comparison) {
   return p.object({{"metric", p.text(comparison.metric->key)},
                    {"current", Packer::number(comparison.current)},
                    {"baseline", Packer::number(comparison.baseline)},
-                   {"standing", p.text(standings.at(static_cast<std::size_t>(comparison.status)))},
-                   {"change", p.text(comparison.change)},
-                   {"limit", p.text(comparison.limit)},
+                   {"status", p.text(name_in(status_names, comparison.status))},
+                   {"change", p.text(change_text(comparison))},
+                   {"limit", p.text(limits_text(comparison))},
                    {"headroom", Packer::number(comparison.headroom)},
-                   {"spread", p.text(comparison.spread)}});
+                   {"spread", p.text(spread_text(comparison))}});
 }
 
 // What the table of tests shows.
 Value pack_test(Packer& p, const TestVerdict& test) {
   const auto blamed = blamed_comparisons(test);
-  const Lead lead = blamed.empty() ? Lead{} : lead_of(blamed[0]->blame);
-  const auto hint = test.cause.empty() ? lead.hedge + lead.function : first_line(test.cause);
+  const auto culprit = blamed.empty() ? std::nullopt : likely_culprit(blamed[0]->blame);
+  const auto hint = culprit && !test.cause ? culprit->qualifier + culprit->function
+                                           : first_line(cause_text(test));
   return p.object({{"id", p.text(shorten(test.id, 2000))},
                    {"state", p.text(name_in(test_state_names, test.state))},
                    {"hint", pack_name(p, hint)},
-                   {"readings", pack_each(p, test.comparisons, pack_reading)}});
+                   {"comparisons", pack_each(p, test.comparisons, pack_comparison)}});
 }
 
-// Packs the first tests, until their bytes and those of their new strings pass `bytes`.
+// Packs at most `count` tests, and stops once they and the strings that they add exceed `bytes`.
 template <typename Pack>
 Value pack_first(Packer& p, const Verdict& verdict, std::size_t count, std::size_t bytes,
                  Pack pack) {
@@ -206,13 +211,13 @@ Value pack_common_cause(Packer& p, const CommonCause& cause) {
   const auto& culprit = cause.culprit;
   return p.object({{"name", pack_name(p, culprit.function)},
                    {"place", pack_name(p, place_of(culprit.file, culprit.line, culprit.object))},
-                   {"claim", p.text(claim_of(cause))}});
+                   {"description", p.text(common_cause_text(cause))}});
 }
 
 Value pack_review(Packer& p, const std::optional<Review>& review) {
-  if (!review || (review->edits.empty() && review->excused.empty())) return {};
-  auto edits = review->edits;
-  for (const auto& test : review->excused) {
+  if (!review || review->empty()) return {};
+  auto edits = edit_texts(*review);
+  for (const auto& test : review->accepted) {
     edits.push_back(fmt::format("Accepted {}: {}", test.id, summary_of(test)));
   }
   return p.object({{"base", p.text(review->base)}, {"edits", p.texts(edits)}});
@@ -224,11 +229,11 @@ Value pack_summary(Packer& p, const Verdict& verdict) {
     return p.object({{"state", p.text(name)}, {"count", Packer::number(count)}});
   };
   return p.object({{"passed", Packer::flag(verdict.exit_code == ExitCode::passed)},
-                   {"headline", p.text(verdict.headline)},
+                   {"headline", p.text(headline_of(verdict))},
                    {"duration", p.text(verdict.seconds > 0 ? format_seconds(verdict.seconds) : "")},
                    {"counts", Packer::list(test_state_names, pack_count)},
-                   {"problems", p.texts(verdict.problems)},
-                   {"notices", p.texts(verdict.notices)},
+                   {"problems", p.texts(problem_texts(verdict))},
+                   {"notices", p.texts(notice_texts(verdict))},
                    {"causes", pack_each(p, verdict.common_causes, pack_common_cause)},
                    {"review", pack_review(p, verdict.review)},
                    {"accept", p.text(verdict.accept_command)},

@@ -4,6 +4,8 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "report/findings_text.h"
+#include "report/headline.h"
 #include "report/reports.h"
 #include "report/test_text.h"
 #include "report/wording.h"
@@ -14,7 +16,7 @@ namespace {
 
 // GitLab refuses a file of 30 MB. Past this much text, a case gets its summary alone.
 constexpr std::size_t junit_text_limit = 12 << 20;
-constexpr Terminal junit_page{.columns = 120};
+constexpr Terminal junit_terminal{.columns = 120};
 
 struct JunitCase {
   std::string name;
@@ -47,31 +49,31 @@ JunitCase case_of(const TestVerdict& test) {
 
 // GitLab shows the text and not the message, so the text begins with the message.
 std::string failure_text(const TestVerdict& test) {
-  Page page(junit_page);
-  if (!test.cause.empty()) {
-    page.prose(0, test.cause);
+  TerminalWriter writer(junit_terminal);
+  if (test.cause) {
+    writer.paragraph(0, describe(*test.cause));
   } else {
-    page.spans(0, {{summary_of(test)}});
+    writer.spans(0, {{summary_of(test)}});
   }
-  page.gap();
-  write_readings(page, 0, test, 5);
+  writer.blank_line();
+  write_comparisons(writer, 0, test, 5);
   if (test.result) {
-    write_output(page, 0, *test.result, 100);
-    page.gap();
-    write_next_steps(page, 0, *test.result);
+    write_output(writer, 0, *test.result, 100);
+    writer.blank_line();
+    write_next_steps(writer, 0, *test.result);
   }
-  return page.text();
+  return writer.text();
 }
 
 std::string figures_text(const TestVerdict& test) {
-  Page page(junit_page);
-  for (const auto& comparison : test.comparisons) write_reading(page, 0, comparison);
-  return page.text();
+  TerminalWriter writer(junit_terminal);
+  for (const auto& comparison : test.comparisons) write_comparison(writer, 0, comparison);
+  return writer.text();
 }
 
 JunitSuites suites_of(const Verdict& verdict) {
   JunitSuites suites;
-  for (const auto& problem : verdict.problems) {
+  for (const auto& problem : problem_texts(verdict)) {
     suites["grindgate"].push_back({"run", 0, "error", "run", first_line(problem), problem});
   }
   std::size_t bytes = 0;
@@ -109,14 +111,15 @@ void add_property(pugi::xml_node properties, const char* name, std::string_view 
 
 void add_preamble(pugi::xml_node suite, const Verdict& verdict) {
   auto properties = suite.append_child("properties");
-  add_property(properties, "verdict", verdict.headline);
-  for (const auto& notice : verdict.notices) add_property(properties, "notice", notice);
+  add_property(properties, "verdict", headline_of(verdict));
+  for (const auto& notice : notice_texts(verdict)) add_property(properties, "notice", notice);
   for (const auto& cause : verdict.common_causes) {
-    add_property(properties, "common cause", cause.culprit.function + " " + claim_of(cause));
+    add_property(properties, "common cause",
+                 cause.culprit.function + " " + common_cause_text(cause));
   }
   if (!verdict.review) return;
-  for (const auto& edit : verdict.review->edits) add_property(properties, "review", edit);
-  for (const auto& test : verdict.review->excused) {
+  for (const auto& edit : edit_texts(*verdict.review)) add_property(properties, "review", edit);
+  for (const auto& test : verdict.review->accepted) {
     add_property(properties, "accepted", test.id + ": " + summary_of(test));
   }
 }
@@ -127,7 +130,8 @@ void add_cases(pugi::xml_node suite, const std::string& target,
   for (const auto& entry : cases) {
     auto node = suite.append_child("testcase");
     set_attribute(node, "classname", target);
-    // Of cases with one name GitLab keeps the first, and cleaning can make two names equal.
+    // GitLab keeps only the first of several cases with the same name, and replacing invalid
+    // characters can make two names equal.
     const int use = ++uses[clean_line(entry.name)];
     set_attribute(node, "name", use == 1 ? entry.name : fmt::format("{} ({})", entry.name, use));
     set_time(node, entry.seconds);
@@ -141,7 +145,7 @@ void add_cases(pugi::xml_node suite, const std::string& target,
   }
 }
 
-// Cases by their element.
+// The number of cases for each value of JunitCase::element.
 using JunitCounts = std::map<std::string, std::size_t>;
 
 void set_counts(pugi::xml_node node, JunitCounts counts) {
@@ -162,7 +166,8 @@ std::string junit_report(const Verdict& verdict) {
   set_attribute(root, "name", "grindgate");
 
   auto suites = suites_of(verdict);
-  if (suites.empty()) suites["grindgate"] = {};  // an empty shard still has a verdict to carry
+  // The verdict is a property of the first suite, so even an empty shard needs one.
+  if (suites.empty()) suites["grindgate"] = {};
   JunitCounts totals;
   for (const auto& [target, cases] : suites) {
     JunitCounts counts;

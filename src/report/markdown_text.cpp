@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "report/wording.h"
+#include "report/text_width.h"
 #include "util/text.h"
 
 namespace grindgate::markdown {
@@ -49,7 +49,8 @@ std::string quote_word(std::string_view word, bool starts_line) {
 std::string code(std::string_view name, std::size_t width) {
   const auto text = shorten(name, width);
   if (text.empty()) return "";
-  // The shortest fence that will do, since cmark ignores one of more than 80 backticks.
+  // Use the shortest fence that does not occur in the text, because cmark ignores one of more than
+  // 80 backticks.
   const auto runs = backtick_runs(text);
   std::string fence = "`";
   while (runs.contains(fence.size())) fence += '`';
@@ -57,7 +58,7 @@ std::string code(std::string_view name, std::size_t width) {
   return fmt::format("{0}{1}{2}{1}{0}", fence, padded ? " " : "", text);
 }
 
-std::string prose(std::string_view text, std::size_t bytes) {
+std::string message(std::string_view text, std::size_t bytes) {
   const auto line = abridge(clean_line(text), bytes);
   std::vector<std::string> words;
   for (const auto word : split(line, ' ')) {

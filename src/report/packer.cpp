@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "util/text.h"
 
@@ -11,15 +12,9 @@ namespace grindgate {
 std::size_t Packer::index_of(std::string_view text) {
   const auto [entry, added] = indexes_.try_emplace(std::string(text), indexes_.size());
   if (added) {
-    table_ += ",\"";
-    for (const char c : clean_text(text)) {
-      if (c == '"' || c == '\\' || c == '\n' || c == '\t' || c == '<') {
-        table_ += fmt::format("\\u{:04x}", static_cast<int>(c));
-      } else {
-        table_ += c;
-      }
-    }
-    table_ += '"';
+    // A "<" could end the script element that holds the JSON, so it is written as an escape.
+    const std::string json = nlohmann::json(clean_text(text)).dump();
+    table_ += fmt::format(",{}", fmt::join(split(json, '<'), "\\u003c"));
   }
   return entry->second;
 }

@@ -10,9 +10,9 @@
 
 namespace grindgate {
 
-// JSON that says each string and each set of keys once, since tests share most of their names.
-// `unpack` in html/data.js reads it. A string is its quoted index in the table of strings; a list
-// is [0, items...]; an object is [n, values...], where string n holds its keys.
+// Writes compact JSON in which each string and each set of keys is stored once, because tests share
+// most of their names. `unpack` in html/data.js reads it. A string is its quoted index in the table
+// of strings; a list is [0, items...]; an object is [n, values...], where string n holds its keys.
 class Packer {
  public:
   struct Value {
@@ -39,9 +39,10 @@ class Packer {
   }
   Value texts(const std::vector<std::string>& texts);
 
-  // The bytes that the table of strings has come to.
+  // The current size of the table of strings, in bytes.
   std::size_t table_size() const { return table_.size(); }
-  // {"strings": [...], "root": ...}. It holds no "<", so it can stand in a script element.
+  // {"strings": [...], "root": ...}. The result contains no "<", so it is safe inside a script
+  // element.
   std::string finish(const Value& root) const;
 
  private:

@@ -1,11 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "model/culprits.h"
+#include "report/findings_text.h"
+#include "report/headline.h"
 #include "report/log_safe.h"
 #include "report/reports.h"
 #include "report/test_text.h"
+#include "report/text_width.h"
 #include "report/wording.h"
 #include "util/text.h"
 
@@ -13,18 +17,8 @@ namespace grindgate {
 namespace summary {
 namespace {
 
-constexpr std::size_t most_annotations = 50;
-constexpr std::size_t most_lines = 5;
-
-std::string json_string(std::string_view text) {
-  std::string json = "\"";
-  for (const char c : log_safe(text)) {
-    json += c == '"' || c == '\\' || c == '\n' || c == '\t'
-                ? fmt::format("\\u{:04x}", static_cast<int>(c))
-                : std::string(1, c);
-  }
-  return json + '"';
-}
+constexpr std::size_t max_annotations = 50;
+constexpr std::size_t max_lines = 5;
 
 struct Annotation {
   std::string_view level;
@@ -34,81 +28,87 @@ struct Annotation {
   std::vector<std::string> findings;
 };
 
-// Findings with one culprit share an annotation, since a reader gets to see few.
-void annotate(std::vector<Annotation>& all, Annotation fresh, std::string_view finding) {
+// Findings with one culprit share an annotation, because GitHub shows only a few annotations.
+void annotate(std::vector<Annotation>& all, Annotation added, std::string_view finding) {
   auto same = std::ranges::find_if(all, [&](const Annotation& one) {
-    return one.level == fresh.level && one.title == fresh.title && one.file == fresh.file;
+    return one.level == added.level && one.title == added.title && one.file == added.file;
   });
   if (same == all.end()) {
-    if (std::ranges::count(all, fresh.level, &Annotation::level) == most_annotations) return;
-    same = all.insert(all.end(), std::move(fresh));
+    if (std::ranges::count(all, added.level, &Annotation::level) == max_annotations) return;
+    same = all.insert(all.end(), std::move(added));
   }
   same->findings.push_back(abridge(clean_line(finding), 600));
 }
 
 void annotate_test(std::vector<Annotation>& all, const TestVerdict& test, std::string_view level,
                    std::string_view what) {
-  Annotation fresh{level, fmt::format("{}: {}", what, shorten(test.id, 120))};
+  Annotation added{level, fmt::format("{}: {}", what, shorten(test.id, 120))};
   const auto blamed = blamed_comparisons(test);
   const Culprit* culprit = blamed.empty() ? nullptr : first_culprit(blamed.front()->blame);
-  if (test.cause.empty() && culprit != nullptr) {
+  if (!test.cause && culprit != nullptr) {
     const Culprit& first = *culprit;
-    fresh.title = fmt::format("{}: {}", what, shorten(first.function, 120));
+    added.title = fmt::format("{}: {}", what, shorten(first.function, 120));
     if (!first.file.empty() && !first.file.starts_with('/') && !first.file.starts_with("../")) {
-      fresh.file = first.file;
-      fresh.line = first.line;
+      added.file = first.file;
+      added.line = first.line;
     }
   }
-  annotate(all, std::move(fresh), shorten(test.id, 200) + ": " + summary_of(test));
+  annotate(all, std::move(added), shorten(test.id, 200) + ": " + summary_of(test));
 }
 
 std::vector<Annotation> annotations_of(const Verdict& verdict) {
   std::vector<Annotation> all;
-  for (const auto& problem : verdict.problems) annotate(all, {"error", "Problem"}, problem);
+  for (const auto& problem : problem_texts(verdict)) annotate(all, {"error", "Problem"}, problem);
   const Review review = verdict.review.value_or(Review{});
-  for (const auto& edit : review.edits) annotate(all, {"warning", "The gate is edited"}, edit);
+  for (const auto& edit : edit_texts(review))
+    annotate(all, {"warning", "The gate is edited"}, edit);
   for (const auto* test : tests_in(verdict, TestState::regressed))
     annotate_test(all, *test, "error", "Over budget");
   for (const auto* test : tests_in(verdict, TestState::error))
     annotate_test(all, *test, "error", "Not measured or compared");
-  for (const auto& test : review.excused) annotate_test(all, test, "warning", "Accepted");
+  for (const auto& test : review.accepted) annotate_test(all, test, "warning", "Accepted");
   for (const auto* test : tests_in(verdict, TestState::warned))
     annotate_test(all, *test, "warning", "Over budget");
   for (const auto* test : tests_in(verdict, TestState::missing))
-    annotate(all, {test->fails ? "error" : "warning", "Missing"}, test->id + ": " + test->cause);
-  for (const auto& notice : verdict.notices) annotate(all, {"notice", "Notice"}, notice);
+    annotate(all, {test->fails ? "error" : "warning", "Missing"},
+             test->id + ": " + cause_text(*test));
+  for (const auto& notice : notice_texts(verdict)) annotate(all, {"notice", "Notice"}, notice);
   return all;
 }
 
-std::string json_of(Annotation annotation) {
+// Scripts print these strings to CI logs, so they must not contain log commands.
+nlohmann::ordered_json json_of(Annotation annotation) {
   auto& lines = annotation.findings;
-  if (const std::size_t count = lines.size(); count > most_lines) {
-    lines.resize(most_lines);
-    lines.push_back(fmt::format("and {} more", count - most_lines));
+  if (const std::size_t count = lines.size(); count > max_lines) {
+    lines.resize(max_lines);
+    lines.push_back(fmt::format("and {} more", count - max_lines));
   }
-  return fmt::format(R"({{"level": "{}", "file": {}, "line": {}, "title": {}, "message": {}}})",
-                     annotation.level, json_string(annotation.file), annotation.line,
-                     json_string(annotation.title), json_string(join(lines, "\n")));
+  return {{"level", annotation.level},
+          {"file", log_safe(annotation.file)},
+          {"line", annotation.line},
+          {"title", log_safe(annotation.title)},
+          {"message", log_safe(join(lines, "\n"))}};
 }
 
 }  // namespace
 }  // namespace summary
 
-std::string summary_report(const Verdict& verdict, bool has_baseline) {
-  std::vector<std::string> counts;
-  for (std::size_t i = 0; i < test_state_names.size(); ++i) {
-    counts.push_back(
-        fmt::format("\"{}\": {}", test_state_names[i], verdict.count(static_cast<TestState>(i))));
-  }
-  std::vector<std::string> annotations;
+std::string summary_report(const Verdict& verdict) {
+  auto counts = nlohmann::ordered_json::object();
+  for (std::size_t i = 0; i < test_state_names.size(); ++i)
+    counts[std::string(test_state_names[i])] = verdict.count(static_cast<TestState>(i));
+  auto annotations = nlohmann::ordered_json::array();
   for (auto& annotation : summary::annotations_of(verdict))
-    annotations.push_back("\n  " + summary::json_of(std::move(annotation)));
-  const Review review = verdict.review.value_or(Review{});
-  return fmt::format(
-      "{{\n \"exit_code\": {},\n \"headline\": {},\n \"has_baseline\": {},\n \"tests\": {{{}}},\n"
-      " \"edits\": {},\n \"accepted\": {},\n \"annotations\": [{}]\n}}\n",
-      static_cast<int>(verdict.exit_code), summary::json_string(verdict.headline), has_baseline,
-      join(counts, ", "), review.edits.size(), review.excused.size(), join(annotations, ","));
+    annotations.push_back(summary::json_of(std::move(annotation)));
+  const nlohmann::ordered_json json = {
+      {"exit_code", static_cast<int>(verdict.exit_code)},
+      {"headline", log_safe(headline_of(verdict))},
+      {"has_baseline", verdict.has_baseline},
+      {"tests", counts},
+      {"edits", verdict.review ? edit_texts(*verdict.review).size() : 0},
+      {"accepted", verdict.review ? verdict.review->accepted.size() : 0},
+      {"annotations", annotations}};
+  return json.dump(1) + '\n';
 }
 
 }  // namespace grindgate

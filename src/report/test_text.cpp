@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "report/comparison_text.h"
+#include "report/findings_text.h"
+#include "report/text_width.h"
 #include "report/wording.h"
 #include "util/text.h"
 
@@ -20,88 +23,101 @@ Style style_of(Status status) {
 }
 
 std::string limit_of(const MetricComparison& comparison) {
-  if (comparison.limit.empty() || comparison.status == Status::improved) return "";
-  return (comparison.limit.starts_with("max") ? "" : "limit ") + comparison.limit;
+  return comparison.status == Status::improved ? "" : labelled_limits_text(comparison);
 }
 
-void write_culprits(Page& page, std::size_t indent, const MetricComparison& comparison,
+// What is known about the culprit's cost in the baseline, where the change alone would mislead.
+std::string history_note(const Blame& blame, const BlameRow& row) {
+  if (row.culprit == nullptr || !blame.of_change) return "";
+  if (row.culprit->is_new) return "(new)";
+  return row.culprit->before ? "" : "(" + row.after + " now)";
+}
+
+std::string calls_note(const BlameRow& row) {
+  if (row.culprit == nullptr || row.culprit->calls_after == 0) return "";
+  const bool single = row.culprit->calls_after == 1 && row.culprit->calls_before <= 1;
+  return row.calls + (single ? " call" : " calls");
+}
+
+void write_culprits(TerminalWriter& writer, std::size_t indent, const MetricComparison& comparison,
                     std::size_t limit) {
   const auto& blame = comparison.blame;
   if (comparison.metric->unit == Unit::rate) {
     const auto label = metric_of(blame.cost).label;
-    page.spans(indent, {{fmt::format("by {} ({} in all):", label, amount_of(blame, blame.total)),
-                         Style::dim}});
+    writer.spans(indent, {{fmt::format("by {} ({} in all):", label, amount_of(blame, blame.total)),
+                           Style::dim}});
   }
-  page.prose(indent, caveat_of(blame));
+  writer.paragraph(indent, caveat_of(blame));
   const auto rows = blame_rows(blame, limit);
   std::size_t width = 0;
   for (const auto& row : rows) width = std::max(width, width_of(row.amount));
-  const auto hang = indent + width + 4;
+  const auto wrap_indent = indent + width + 4;
   for (const auto& row : rows) {
-    const Span name = row.function.empty() ? Span{std::string(everything_else), Style::dim}
-                                           : Span{shorten(row.function, page.room(hang - 2))};
-    const auto* calls = row.calls.empty() ? "" : row.calls == "1" ? " call" : " calls";
-    page.spans(indent,
-               {{align_right(row.amount, width)},
-                name,
-                {row.before == "new" ? "(new)" : ""},
-                {row.before == below_cutoff ? "(" + row.after + " now)" : ""},
-                {shorten(row.place, page.room(hang)), Style::dim},
-                {row.calls + calls, Style::dim}},
-               hang);
+    const Span name = row.culprit == nullptr
+                          ? Span{std::string(everything_else), Style::dim}
+                          : Span{shorten(row.function, writer.columns_left(wrap_indent - 2))};
+    writer.spans(indent,
+                 {{align_right(row.amount, width)},
+                  name,
+                  {history_note(blame, row)},
+                  {shorten(row.place, writer.columns_left(wrap_indent)), Style::dim},
+                  {calls_note(row), Style::dim}},
+                 wrap_indent);
   }
 }
 
 }  // namespace
 
-void write_reading(Page& page, std::size_t indent, const MetricComparison& comparison) {
+void write_comparison(TerminalWriter& writer, std::size_t indent,
+                      const MetricComparison& comparison) {
   const auto style = style_of(comparison.status);
-  page.spans(indent,
-             {{std::string(comparison.metric->label)},
-              {figures_of(comparison)},
-              {comparison.change, style},
-              {limit_of(comparison), comparison.over_ceiling ? style : Style::dim},
-              {comparison.status == Status::warned ? "(warning)" : "", style}},
-             indent + 4);
-  if (!comparison.spread.empty()) {
-    page.prose(indent + 2, comparison.spread + "; the best run is judged",
-               {"unsteady:", Style::yellow});
+  writer.spans(indent,
+               {{std::string(comparison.metric->label)},
+                {values_text(comparison)},
+                {change_text(comparison), style},
+                {limit_of(comparison), comparison.over_ceiling ? style : Style::dim},
+                {comparison.status == Status::warned ? "(warning)" : "", style}},
+               indent + 4);
+  if (const auto spread = spread_text(comparison); !spread.empty()) {
+    writer.paragraph(indent + 2, spread + "; the best run is judged", {"unsteady:", Style::yellow});
   }
 }
 
-void write_readings(Page& page, std::size_t indent, const TestVerdict& test, std::size_t culprits) {
+void write_comparisons(TerminalWriter& writer, std::size_t indent, const TestVerdict& test,
+                       std::size_t culprits) {
   const auto blamed = blamed_comparisons(test);
   for (const auto* comparison : deciding_comparisons(test)) {
-    write_reading(page, indent, *comparison);
+    write_comparison(writer, indent, *comparison);
     if (std::ranges::count(blamed, comparison) > 0) {
-      write_culprits(page, indent + 2, *comparison, culprits);
+      write_culprits(writer, indent + 2, *comparison, culprits);
     }
   }
 }
 
-void write_output(Page& page, std::size_t indent, const TestResult& result, std::size_t lines) {
+void write_output(TerminalWriter& writer, std::size_t indent, const TestResult& result,
+                  std::size_t lines) {
   for (const auto& line : excerpt(result.output, lines)) {
-    page.spans(indent, {{line.empty() ? "|" : "| " + line, Style::dim}});
+    writer.spans(indent, {{line.empty() ? "|" : "| " + line, Style::dim}});
   }
 }
 
-void write_next_steps(Page& page, std::size_t indent, const TestResult& result) {
-  for (const auto& note : result.notes) page.prose(indent, note, {"note:", Style::dim});
+void write_next_steps(TerminalWriter& writer, std::size_t indent, const TestResult& result) {
+  for (const auto& note : result.notes) writer.paragraph(indent, note, {"note:", Style::dim});
   if (!result.reproduce.empty()) {
-    page.spans(indent, {{"reproduce:", Style::dim}, {result.reproduce}}, indent + 2);
+    writer.spans(indent, {{"reproduce:", Style::dim}, {result.reproduce}}, indent + 2);
   }
 }
 
 std::string summary_of(const TestVerdict& test) {
   const auto comparisons = deciding_comparisons(test);
-  if (comparisons.empty() || !test.cause.empty()) return first_line(test.cause);
+  if (comparisons.empty() || test.cause) return first_line(cause_text(test));
   const auto& comparison = *comparisons.front();
-  std::vector<std::string> asides = {comparison.change, limit_of(comparison)};
-  std::erase(asides, "");
-  auto summary = fmt::format("{} {}", comparison.metric->label, figures_of(comparison));
-  if (!asides.empty()) summary += " (" + join(asides, ", ") + ")";
-  if (const Lead lead = lead_of(comparison.blame); !lead.function.empty()) {
-    summary += " " + lead.hedge + "in " + shorten(lead.function, 70);
+  std::vector<std::string> details = {change_text(comparison), limit_of(comparison)};
+  std::erase(details, "");
+  auto summary = fmt::format("{} {}", comparison.metric->label, values_text(comparison));
+  if (!details.empty()) summary += " (" + join(details, ", ") + ")";
+  if (const auto culprit = likely_culprit(comparison.blame)) {
+    summary += " " + culprit->qualifier + "in " + shorten(culprit->function, 70);
   }
   if (comparisons.size() > 1) summary += ", and " + counted(comparisons.size() - 1, "more metric");
   return summary;

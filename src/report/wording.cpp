@@ -12,16 +12,6 @@
 namespace grindgate {
 namespace {
 
-bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
-
-// The offset of the character with this index.
-std::size_t offset_of(std::string_view text, std::size_t index) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (starts_character(text[at]) && index-- == 0) return at;
-  }
-  return text.size();
-}
-
 std::string calls_of(const Culprit& culprit) {
   if (culprit.calls_after == 0) return "";
   if (culprit.calls_before == 0 || culprit.calls_before == culprit.calls_after) {
@@ -37,35 +27,23 @@ std::string change_of(const Blame& blame, const Culprit& culprit) {
 }
 
 BlameRow row_of(const Blame& blame, const Culprit& culprit) {
-  const auto figure = [&](std::optional<std::uint64_t> value) {
+  const auto cost_text = [&](std::optional<std::uint64_t> value) {
     return value ? format_value(metric_of(blame.cost).unit, static_cast<double>(*value))
-                 : std::string(below_cutoff);
+                 : "below cut-off";
   };
   return {.function = culprit.function.empty() ? "???" : clean_line(culprit.function),
           .place = place_of(culprit.file, culprit.line, culprit.object),
           .before = !blame.of_change ? ""
                     : culprit.is_new ? "new"
-                                     : figure(culprit.before),
-          .after = figure(culprit.after),
+                                     : cost_text(culprit.before),
+          .after = cost_text(culprit.after),
           .amount = change_of(blame, culprit),
           .calls = calls_of(culprit),
-          .value = culprit.change};
+          .value = culprit.change,
+          .culprit = &culprit};
 }
 
 }  // namespace
-
-std::size_t width_of(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
-}
-
-std::string shorten(std::string_view name, std::size_t width) {
-  std::string line = clean_line(name);
-  const auto length = width_of(line);
-  if (length <= width) return line;
-  const auto head = width / 3;
-  return line.substr(0, offset_of(line, head)) + "…" +
-         line.substr(offset_of(line, length - (width - head - 1)));
-}
 
 std::vector<std::string> excerpt(std::string_view text, std::size_t lines) {
   std::string clean = clean_text(text);
@@ -93,18 +71,12 @@ std::string place_of(const std::string& file, int line, const std::string& objec
   return clean_line(line > 0 ? fmt::format("{}:{}", file, line) : file);
 }
 
-std::string figures_of(const MetricComparison& comparison) {
-  const auto unit = comparison.metric->unit;
-  return (comparison.baseline ? format_value(unit, *comparison.baseline) + " → " : "") +
-         format_value(unit, comparison.current);
-}
-
-std::string claim_of(const CommonCause& cause) {
+std::string common_cause_text(const CommonCause& cause) {
   return fmt::format("is the first culprit of {} ({})", counted(cause.tests, "test"),
                      metric_of(cause.cost).label);
 }
 
-std::vector<std::string> tally_of(const Verdict& verdict) {
+std::vector<std::string> state_counts(const Verdict& verdict) {
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < test_state_names.size(); ++i) {
     const auto state = static_cast<TestState>(i);
@@ -182,10 +154,12 @@ std::string caveat_of(const Blame& blame) {
   return text;
 }
 
-Lead lead_of(const Blame& blame) {
-  if (const Culprit* first = first_culprit(blame)) return {"", first->function};
-  if (blame.culprits.empty() || !is_suspect(blame, blame.culprits.front())) return {};
-  return {"perhaps ", blame.culprits.front().function};
+std::optional<LikelyCulprit> likely_culprit(const Blame& blame) {
+  if (blame.culprits.empty() || blame.culprits.front().function.empty()) return std::nullopt;
+  const Culprit& first = blame.culprits.front();
+  if (first_culprit(blame) != nullptr) return LikelyCulprit{"", first.function};
+  if (is_suspect(blame, first)) return LikelyCulprit{"perhaps ", first.function};
+  return std::nullopt;
 }
 
 std::string amount_of(const Blame& blame, std::int64_t value) {

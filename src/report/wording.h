@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,58 +10,58 @@
 
 namespace grindgate {
 
-// The wording that the reports share. All text that comes from here is clean.
+// Phrases and selections that several reports share.
 
-// The number of characters.
-std::size_t width_of(std::string_view text);
-// One line of at most `width` characters. The middle goes, as the end of a name tells most.
-std::string shorten(std::string_view name, std::size_t width);
-// The first and last of a text's lines, `lines` in all and none over 200 bytes, saying what is cut.
+// The start and end of a text, after clean_text, in at most `lines` lines of at most 200 bytes. One
+// of the lines says how many were left out.
 std::vector<std::string> excerpt(std::string_view text, std::size_t lines);
 std::string first_line(std::string_view text);
 
-// "src/parser.cpp:42", else the object, else nothing.
+// "src/parser.cpp:42" or, if the file is unknown, the name of the binary.
 std::string place_of(const std::string& file, int line, const std::string& object = "");
-// "1,200 → 1,350", or the current figure alone without a baseline.
-std::string figures_of(const MetricComparison& comparison);
 // "is the first culprit of 12 tests (instructions)"
-std::string claim_of(const CommonCause& cause);
+std::string common_cause_text(const CommonCause& cause);
 // "2 regressed", "1 new", "97 unchanged"
-std::vector<std::string> tally_of(const Verdict& verdict);
+std::vector<std::string> state_counts(const Verdict& verdict);
 
 // The tests in one state, in the verdict's order.
 std::vector<const TestVerdict*> tests_in(const Verdict& verdict, TestState state);
-// The readings that put a test in its state, the broken ones first.
+// The comparisons that put a test in its state, the broken ones first.
 std::vector<const MetricComparison*> deciding_comparisons(const TestVerdict& test);
-// Those of them with culprits, one for each cost.
+// The deciding comparisons that have culprits, and only the first for each cost.
 std::vector<const MetricComparison*> blamed_comparisons(const TestVerdict& test);
-// Whether a ceiling is broken, which accepting does not cure.
+// Whether a test fails by exceeding a ceiling, which accepting a new baseline does not fix.
 bool breaks_ceiling(const Verdict& verdict);
 
+// One row of a table of culprits, formatted for display.
 struct BlameRow {
   std::string function;  // empty in the row for everything else
   std::string place;
   std::string before;
   std::string after;
-  std::string amount;  // "+1,200", "at least +1,200", "unknown", or "1,200" of a total
-  std::string calls;   // "1 → 4,000", "12" or empty
-  std::int64_t value = 0;
+  std::string amount;      // "+1,200", "at least +1,200", "unknown", or "1,200" of a total
+  std::string calls;       // "1 → 4,000", "12" or empty
+  std::int64_t value = 0;  // `amount` as a number
+  const Culprit* culprit = nullptr;  // points into the blame; null for everything else
 };
 
-// The first `limit` culprits and, unless it is zero, a row for the rest: they add up to the total.
+// The first `limit` culprits and, unless it is zero, a row for everything else. The rows add up to
+// the blame's total.
 std::vector<BlameRow> blame_rows(const Blame& blame, std::size_t limit);
-// Why a blame has no first culprit, and what its first rows are instead; else empty.
+// A warning for a table of culprits in which none explains the change. Otherwise it is empty.
 std::string caveat_of(const Blame& blame);
-// The function to name where there is room for one: the first culprit, else the first suspect.
-struct Lead {
-  std::string hedge;     // "perhaps " for a suspect
-  std::string function;  // empty if there is neither
+
+struct LikelyCulprit {
+  std::string qualifier;  // "perhaps " if the function is only a suspect, and otherwise empty
+  std::string function;
 };
-Lead lead_of(const Blame& blame);
+
+// The function to name in a one-line summary: the first culprit or, failing that, the first
+// suspect.
+std::optional<LikelyCulprit> likely_culprit(const Blame& blame);
 // An amount of the blame's cost, signed if the blame is for a change.
 std::string amount_of(const Blame& blame, std::int64_t value);
 
-inline constexpr std::string_view below_cutoff = "below cut-off";
 inline constexpr std::string_view everything_else = "everything else";
 inline constexpr std::string_view ceiling_advice =
     "Accepting does not lift a ceiling: lower the cost, or raise the max in the config.";

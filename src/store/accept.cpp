@@ -30,7 +30,7 @@ void check_patterns(const Results& results, const Results& baseline,
   }
 }
 
-// As it will be stored.
+// The test as a baseline stores it, without the fields that vary between runs.
 std::string stored_form(const TestResult& test) { return baseline_to_json({.tests = {test}}); }
 
 // `kept` are the ids of the target's entries that stay from the old baseline.
@@ -45,9 +45,10 @@ void update_conditions(const Results& results, const std::string& target,
         "cannot accept only a part of {0}, since its settings changed: {1}. The baseline would "
         "keep {2} from the old ones, such as {3}. Run all its tests, and accept them with the "
         "pattern \"{0}::*\", which also drops skipped ones",
-        target, join(changes, "; "), counted(kept.size(), "test"), kept[0]);
+        target, describe_differences(changes), counted(kept.size(), "test"), kept[0]);
   }
-  // The old toolchain stays on record until all that can be measured has left it.
+  // The baseline keeps naming the old toolchain as long as it has an entry from that toolchain
+  // which could be measured again.
   const auto unmeasurable = [&](const std::string& id) {
     const TestResult* test = find_test(results, id);
     return test != nullptr && test->outcome != Outcome::measured;

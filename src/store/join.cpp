@@ -24,7 +24,8 @@ std::string shard_name(const Part& part) {
                : part.file + " (not a shard)";
 }
 
-// Leaves only the parts that belong with the first shard, each once.
+// Reports and removes parts that repeat a shard or come from another split than the first shard,
+// and reports missing shards.
 void check_shards(std::vector<Part>& parts, std::vector<std::string>& errors) {
   const auto first =
       std::ranges::find_if(parts, [](const Part& part) { return part.results.shard.has_value(); });
@@ -41,11 +42,11 @@ void check_shards(std::vector<Part>& parts, std::vector<std::string>& errors) {
           shard_name(part), first_name));
       return true;
     }
-    const auto [earlier, fresh] = files.emplace(shard->index, part.file);
-    if (!fresh)
+    const auto [earlier, inserted] = files.emplace(shard->index, part.file);
+    if (!inserted)
       errors.push_back(
           fmt::format("repeated shard: {} is also in {}", shard_name(part), earlier->second));
-    return !fresh;
+    return !inserted;
   });
 
   std::vector<std::string> missing;
@@ -58,15 +59,15 @@ void check_shards(std::vector<Part>& parts, std::vector<std::string>& errors) {
                                join(missing, ", "), plan.count));
 }
 
-// Leaves out tests that were measured under other settings than those on record for their target,
-// since the joined results may be accepted.
+// Removes tests that were measured under other settings than an earlier part used for their target.
+// The joined results may be accepted as a baseline, which has one set of settings for each target.
 void join_conditions(Part& part, Joined& joined) {
   for (const auto& [target, conditions] : part.results.conditions) {
     const Conditions& earlier = joined.results.conditions.emplace(target, conditions).first->second;
     if (const auto changes = differences(earlier.settings, conditions.settings); !changes.empty()) {
       joined.errors.push_back(
           fmt::format("mismatched results: {} measured {} under other settings: {}", part.file,
-                      target, join(changes, "; ")));
+                      target, describe_differences(changes)));
       std::erase_if(part.results.tests, [&name = target](const TestResult& test) {
         return target_of(test.id) == name;
       });
@@ -74,7 +75,8 @@ void join_conditions(Part& part, Joined& joined) {
     if (const auto changes = differences(earlier.toolchain, conditions.toolchain);
         !changes.empty()) {
       joined.results.notices.push_back(fmt::format("{} measured {} with another toolchain: {}",
-                                                   part.file, target, join(changes, "; ")));
+                                                   part.file, target,
+                                                   describe_differences(changes)));
     }
   }
 }
@@ -85,8 +87,8 @@ void join_tests(std::vector<Part>& parts, Joined& joined) {
     std::size_t repeats = 0;
     std::string example;
     for (TestResult& test : part.results.tests) {
-      const auto [source, fresh] = sources.emplace(test.id, &part);
-      if (fresh) {
+      const auto [source, inserted] = sources.emplace(test.id, &part);
+      if (inserted) {
         joined.results.tests.push_back(std::move(test));
       } else if (repeats++ == 0) {
         example = fmt::format("{}, which is also in {}", test.id, source->second->file);
@@ -111,7 +113,7 @@ Joined join_results(std::vector<Part> parts) {
             results.selections.empty() ? std::vector{Selection{}} : results.selections);
     add_new(whole.problems, results.problems);
     add_new(whole.notices, results.notices);
-    // Shards run side by side.
+    // Shards run in parallel, so their times do not add up.
     whole.seconds =
         results.shard ? std::max(whole.seconds, results.seconds) : whole.seconds + results.seconds;
     if (parts.size() > 1 && !results.shard && results.tests.empty() && results.problems.empty()) {

@@ -15,7 +15,8 @@ void grindgate::fuzz(std::string_view input) {
   static const Budgets budgets = parse_config("", "").budgets;
   const Results joined = join_results({{"r.json", results}}).results;
   const Verdict verdict = judge(joined, &baseline, budgets);
-  require(!markdown_report(verdict).empty() && !junit_report(verdict).empty());
+  const ReportInput report_input{verdict, [](const TestResult&) { return std::nullopt; }};
+  for (const ReportFormat& format : report_formats()) require(!format.write(report_input).empty());
 
   const std::string accepted = baseline_to_json(accept_results(results, baseline, {}).baseline);
   try {

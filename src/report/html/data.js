@@ -1,11 +1,12 @@
 // The report's data, as html.cpp packs it, and the formats of its figures.
-/* exported loadReport, formatCount, formatBytes, formatValue, formatShare, tightest */
+/* exported loadReport, formatCount, formatBytes, formatValue, formatShare, closestToLimit */
 
 /**
  * @typedef {{key: string, label: string, unit: string}} Metric
- * @typedef {{metric: string, current: number, baseline: ?number, standing: string, change: string,
- *   limit: string, headroom: ?number, spread: string}} Reading
- * @typedef {{id: string, state: string, hint: string, readings: Reading[], index: number}} Test
+ * @typedef {{metric: string, current: number, baseline: ?number, status: string, change: string,
+ *   limit: string, headroom: ?number, spread: string}} Comparison
+ * @typedef {{id: string, state: string, hint: string, comparisons: Comparison[],
+ *   index: number}} Test
  * @typedef {{name: string, calls: number, ir: number}} Call
  * @typedef {{name: string, place: string, calls: number, self: number, inclusive: number,
  *   d1: number, ll: number, callers: Call[], callees: Call[]}} ProfiledFunction
@@ -24,7 +25,7 @@
  *   processes: Process[], blames: Blame[], profile: ?Profile}} TestBody
  * @typedef {{passed: boolean, headline: string, duration: string,
  *   counts: {state: string, count: number}[], problems: string[], notices: string[],
- *   causes: {name: string, place: string, claim: string}[],
+ *   causes: {name: string, place: string, description: string}[],
  *   review: ?{base: string, edits: string[]}, accept: string, advice: string,
  *   metrics: Metric[]}} Summary
  * @typedef {Summary & {tests: Test[], bodies: number,
@@ -96,11 +97,11 @@ function formatShare(part, whole) {
 }
 
 /**
- * The reading with the least headroom.
+ * The comparison with the least headroom.
  * @param {Test} test
- * @returns {Reading | undefined}
+ * @returns {Comparison | undefined}
  */
-function tightest(test) {
-  const limited = test.readings.filter((reading) => reading.headroom !== null);
+function closestToLimit(test) {
+  const limited = test.comparisons.filter((comparison) => comparison.headroom !== null);
   return limited.sort((a, b) => Number(a.headroom) - Number(b.headroom))[0];
 }

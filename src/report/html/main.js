@@ -1,7 +1,7 @@
 // Starts the page. The address's fragment names the open test, so Back and links to a test work.
 
 /** @param {string} id */
-function part(id) {
+function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
@@ -15,26 +15,26 @@ function switchTheme() {
  * @param {number} step
  */
 function focusRow(step) {
-  const links = [...part('overview').querySelectorAll('tbody a')];
+  const links = [...byId('overview').querySelectorAll('tbody a')];
   const next = links[links.findIndex((link) => link === document.activeElement) + step];
   if (next instanceof HTMLElement) next.focus();
 }
 
 function start() {
-  const report = loadReport(part('data').textContent ?? '');
+  const report = loadReport(byId('data').textContent ?? '');
   const {page, selected} = overviewPage(report);
-  part('overview').replaceChildren(page);
+  byId('overview').replaceChildren(page);
   /** @type {Test | undefined} */
   let open;
 
   function route() {
     const previous = open;
     open = report.tests.find((test) => location.hash === `#${encodeURIComponent(test.id)}`);
-    part('overview').hidden = Boolean(open);
-    part('test').hidden = !open;
-    part('test').replaceChildren(open ? testPage(report, open) : '');
+    byId('overview').hidden = Boolean(open);
+    byId('test').hidden = !open;
+    byId('test').replaceChildren(open ? testPage(report, open) : '');
     if (open) {
-      part('test').querySelector('h1')?.focus({preventScroll: true});
+      byId('test').querySelector('h1')?.focus({preventScroll: true});
       scrollTo(0, 0);
     } else if (previous) {
       document.getElementById(`row-${previous.index}`)?.focus();
@@ -50,7 +50,7 @@ function start() {
 
   addEventListener('keydown', (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target === part('filter')) {
+    if (event.target === byId('filter')) {
       if (event.key === 'Enter' || event.key === 'ArrowDown') {
         event.preventDefault();
         focusRow(1);
@@ -65,7 +65,7 @@ function start() {
     }
   });
   addEventListener('hashchange', route);
-  part('theme').addEventListener('click', switchTheme);
+  byId('theme').addEventListener('click', switchTheme);
   route();
 }
 

@@ -20,7 +20,7 @@ function verdictHeading(report) {
 }
 
 /**
- * What the file had no room for.
+ * Says what was left out to keep the file small.
  * @param {GateReport} report
  */
 function limitsBanner(report) {
@@ -39,8 +39,8 @@ function reportBanners(report) {
   return [
     ...report.notices.map((notice) => banner('warned', 'Notice', notice)),
     ...report.problems.map((problem) => banner('error', 'Error', problem)),
-    ...report.causes.map(({name, place, claim}) => banner('regressed', 'Common cause',
-        el('code', {}, name), place && el('span', 'muted', ` at ${place}`), ` ${claim}.`)),
+    ...report.causes.map(({name, place, description}) => banner('regressed', 'Common cause',
+        el('code', {}, name), place && el('span', 'muted', ` at ${place}`), ` ${description}.`)),
     review && banner('warned', 'Review',
         'This change edits the gate itself, compared with ', el('code', {}, review.base), '.',
         el('ul', {}, ...review.edits.map((edit) => el('li', {}, edit)))),
@@ -54,24 +54,24 @@ function reportBanners(report) {
  */
 function metricColumn(metric) {
   /** @param {Test} test */
-  const find = (test) => test.readings.find((reading) => reading.metric === metric.key);
+  const find = (test) => test.comparisons.find((c) => c.metric === metric.key);
   return {
     title: capitalised(metric.label),
     numeric: true,
     first: -1,
     cell(test) {
-      const reading = find(test);
-      if (!reading) return null;
-      const moved = /[1-9]/.test(reading.change);
-      return el('span', {}, formatValue(metric.unit, reading.current),
-          moved && el('small', reading.standing, reading.change));
+      const comparison = find(test);
+      if (!comparison) return null;
+      const moved = /[1-9]/.test(comparison.change);
+      return el('span', {}, formatValue(metric.unit, comparison.current),
+          moved && el('small', comparison.status, comparison.change));
     },
     key(test, byChange) {
-      const reading = find(test);
-      if (!reading || !byChange) return reading?.current;
-      if (reading.baseline === null) return undefined;
-      const rise = reading.current - reading.baseline;
-      return metric.unit === 'rate' || rise === 0 ? rise : rise / reading.baseline;
+      const comparison = find(test);
+      if (!comparison || !byChange) return comparison?.current;
+      if (comparison.baseline === null) return undefined;
+      const rise = comparison.current - comparison.baseline;
+      return metric.unit === 'rate' || rise === 0 ? rise : rise / comparison.baseline;
     },
   };
 }
@@ -83,9 +83,9 @@ function metricColumn(metric) {
  */
 function testColumns(report) {
   const usual = ['ir', 'peak_heap', 'd1_miss_rate', 'll_miss_rate'];
-  const keys = new Set(report.tests.flatMap((test) => test.readings)
-      .filter((r) => usual.includes(r.metric) || r.standing === 'broken' || r.standing === 'warned')
-      .map((reading) => reading.metric));
+  const keys = new Set(report.tests.flatMap((test) => test.comparisons)
+      .filter((c) => usual.includes(c.metric) || c.status === 'broken' || c.status === 'warned')
+      .map((comparison) => comparison.metric));
   const shown = report.metrics.filter(({key}) => keys.has(key));
   /** @param {Test} test */
   const link = (test) => el('span', 'name',
@@ -95,8 +95,8 @@ function testColumns(report) {
     {title: 'Status', numeric: false, first: 1, cell: (t) => badge(t.state), key: (t) => t.index},
     {title: 'Test', numeric: false, first: 1, cell: link, key: (t) => t.id},
     ...shown.map(metricColumn),
-    {title: 'Headroom', numeric: true, first: 1, cell: (t) => gauge(tightest(t)),
-      key: (t) => tightest(t)?.headroom ?? undefined},
+    {title: 'Headroom', numeric: true, first: 1, cell: (t) => gauge(closestToLimit(t)),
+      key: (t) => closestToLimit(t)?.headroom ?? undefined},
   ];
 }
 

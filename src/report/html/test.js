@@ -5,14 +5,14 @@
  * @param {Test} test
  * @param {Metric[]} metrics
  */
-function readingsCard(test, metrics) {
-  if (test.readings.length === 0) return null;
+function comparisonsCard(test, metrics) {
+  if (test.comparisons.length === 0) return null;
   const rows = metrics.flatMap(({key, label, unit}) =>
-    test.readings.filter((reading) => reading.metric === key).map((reading) => [
-      el('span', {}, capitalised(label), reading.spread &&
-          el('small', 'warned', `unsteady: ${reading.spread}; the best run is judged`)),
-      formatValue(unit, reading.baseline), formatValue(unit, reading.current),
-      el('span', reading.standing, reading.change), reading.limit, gauge(reading)]));
+    test.comparisons.filter((c) => c.metric === key).map((comparison) => [
+      el('span', {}, capitalised(label), comparison.spread &&
+          el('small', 'warned', `unsteady: ${comparison.spread}; the best run is judged`)),
+      formatValue(unit, comparison.baseline), formatValue(unit, comparison.current),
+      el('span', comparison.status, comparison.change), comparison.limit, gauge(comparison)]));
   return card('Figures and budgets', '',
       table(['Metric', '>Baseline', '>Current', '>Change', '>Limit', '>Headroom'], rows));
 }
@@ -31,10 +31,10 @@ function processesCard(processes) {
  */
 function profileCards(test, {profile, folder}) {
   if (!profile) {
-    return [test.readings.length > 0 && el('p', 'muted',
+    return [test.comparisons.length > 0 && el('p', 'muted',
         'This test\'s profiles were not beside its results, so it has no charts or source lines.')];
   }
-  const ir = test.readings.find((reading) => reading.metric === 'ir')?.current ?? 0;
+  const ir = test.comparisons.find((comparison) => comparison.metric === 'ir')?.current ?? 0;
   const files = profile.files.map((file) => `${folder}/${file}`).join('\n');
   return [heapCard(profile), treeCard(profile), linesCard(profile), functionsCard(profile, ir),
     files && card('Raw profiles', 'For KCachegrind and ms_print; paths start at this report',
@@ -47,9 +47,9 @@ function profileCards(test, {profile, folder}) {
  * @param {?TestBody} body
  */
 function testCards(report, test, body) {
-  const readings = readingsCard(test, report.metrics);
+  const comparisons = comparisonsCard(test, report.metrics);
   if (!body) {
-    return [test.hint && el('p', {}, test.hint), readings, banner('', 'Abridged',
+    return [test.hint && el('p', {}, test.hint), comparisons, banner('', 'Abridged',
         'This file had no room for this test\'s details. ', el('code', {}, 'grindgate show TEST'),
         ' has them.')];
   }
@@ -58,7 +58,7 @@ function testCards(report, test, body) {
     ...body.notes.map((note) => banner('', 'Note', note)),
     commandBox('To reproduce', body.reproduce),
     body.output && card('Output', '', el('pre', {tabindex: 0}, body.output)),
-    readings,
+    comparisons,
     ...body.blames.map((blame) => blameCard(blame, body.profile?.functions ?? [])),
     processesCard(body.processes),
     ...profileCards(test, body),

@@ -79,16 +79,16 @@ function bar(fraction, kind = '') {
 }
 
 /**
- * How much of a limit is left: the bar fills as the room runs out.
- * @param {Reading | undefined} reading
+ * Shows how much of a limit is left. The bar is full when the limit is reached.
+ * @param {Comparison | undefined} comparison
  */
-function gauge(reading) {
-  if (!reading || reading.headroom === null) return null;
-  const {headroom, standing} = reading;
-  const over = standing === 'broken' || standing === 'warned';
+function gauge(comparison) {
+  if (!comparison || comparison.headroom === null) return null;
+  const {headroom, status} = comparison;
+  const over = status === 'broken' || status === 'warned';
   const left = `${Math.floor(Math.max(0, headroom) * 10) / 10}% left`;
-  return el('span', 'gauge', bar(1 - headroom / 100, standing),
-      over ? el('span', standing, 'over limit') : el('span', {}, left));
+  return el('span', 'gauge', bar(1 - headroom / 100, status),
+      over ? el('span', status, 'over limit') : el('span', {}, left));
 }
 
 /**

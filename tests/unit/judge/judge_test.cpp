@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "report/findings_text.h"
+#include "report/headline.h"
 #include "sample_results.h"
 #include "store/json.h"
 
@@ -15,7 +17,7 @@ using testing::HasSubstr;
 std::string outcome_of(const Results& results, const Results& baseline,
                        const std::string& config = "", const std::vector<std::string>& only = {}) {
   const Verdict verdict = judge(results, &baseline, budgets_of(config), only);
-  return fmt::format("{}: {}", static_cast<int>(verdict.exit_code), verdict.headline);
+  return fmt::format("{}: {}", static_cast<int>(verdict.exit_code), headline_of(verdict));
 }
 
 Results two_tests() { return run_of({measured("a::1"), measured("a::2")}); }
@@ -29,8 +31,8 @@ TEST(Judge, AResultComparedWithItselfShowsNothing) {
     const Results results = RandomData(seed).run(5);
     const Results baseline = results_from_json(baseline_to_json(results), "b.json");
     const Verdict verdict = judge(results, &baseline, budgets_of(strictest));
-    EXPECT_EQ(verdict.headline, "All 5 tests are within budget") << "seed " << seed;
-    EXPECT_EQ(verdict.notices.size() + verdict.common_causes.size(), 0U);
+    EXPECT_EQ(headline_of(verdict), "All 5 tests are within budget") << "seed " << seed;
+    EXPECT_EQ(notice_texts(verdict).size() + verdict.common_causes.size(), 0U);
     for (const TestVerdict& test : verdict.tests) EXPECT_EQ(test.instructions.culprits.size(), 0U);
   }
 }
@@ -86,17 +88,18 @@ TEST(Judge, OtherSettingsAreNotComparableButAnotherToolchainIs) {
   results.conditions["a"].toolchain["compiler"] = "clang 14";
   Verdict verdict = judge(results, &baseline, budgets_of(""));
   EXPECT_EQ(verdict.count(TestState::improved), 2U);
-  EXPECT_THAT(verdict.notices,
+  EXPECT_THAT(notice_texts(verdict),
               ElementsAre(HasSubstr("compiler was \"gcc 12\" and is now \"clang 14\"")));
 
   results.conditions["a"].settings["LL"] = "4 MiB";
   verdict = judge(results, &baseline, budgets_of(""));
   EXPECT_EQ(verdict.exit_code, ExitCode::not_measured);
   EXPECT_EQ(verdict.count(TestState::error), 2U);
-  EXPECT_THAT(verdict.problems, ElementsAre(HasSubstr("LL was \"8 MiB\" and is now \"4 MiB\"")));
+  EXPECT_THAT(problem_texts(verdict),
+              ElementsAre(HasSubstr("LL was \"8 MiB\" and is now \"4 MiB\"")));
 
   results.conditions.clear();
-  EXPECT_THAT(judge(results, &baseline, budgets_of("")).notices,
+  EXPECT_THAT(notice_texts(judge(results, &baseline, budgets_of(""))),
               ElementsAre(HasSubstr("results do not say under which settings a was measured")));
 }
 
@@ -107,7 +110,7 @@ TEST(Judge, APatternThatMatchesNoTestOfAWholeRunIsExit2) {
     const Verdict verdict =
         judge(results, nullptr, budgets_of("budgets: [{tests: '" + pattern + "', ir: 2M}]"));
     EXPECT_EQ(verdict.exit_code, verdict.problems.empty() ? ExitCode::passed : ExitCode::bad_input);
-    return verdict.problems;
+    return problem_texts(verdict);
   };
   EXPECT_THAT(problems("Csv.*", {{}}), ElementsAre("grindgate.yml:1: the pattern \"Csv.*\" matches "
                                                    "no test; did you mean \"*::Csv.*\"?"));
@@ -119,6 +122,16 @@ TEST(Judge, APatternThatMatchesNoTestOfAWholeRunIsExit2) {
   EXPECT_EQ(problems("b::Typo", {only_a}).size(), 0U);
   EXPECT_EQ(problems("*::Typo*", {only_a}).size(), 0U);
   EXPECT_EQ(problems("*::Typo*", {only_a, only_b}).size(), 1U);
+}
+
+TEST(Judge, AcceptingHelpsUnlessNothingChangedOrOnlyACeilingIsExceeded) {
+  const Results baseline = two_tests();
+  const Results slower = run_of({measured("a::1"), with_ir("a::2", 2'000'000)});
+  EXPECT_FALSE(accepting_helps(judge(baseline, &baseline, budgets_of(""))));
+  EXPECT_TRUE(accepting_helps(judge(baseline, nullptr, budgets_of(""))));
+  EXPECT_TRUE(accepting_helps(judge(slower, &baseline, budgets_of(""))));
+  EXPECT_FALSE(
+      accepting_helps(judge(slower, &baseline, budgets_of("budgets: [{tests: '*', ir: 1M}]"))));
 }
 
 TEST(Judge, TheWorstRegressionComesFirst) {

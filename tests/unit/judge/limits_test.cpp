@@ -2,6 +2,8 @@
 
 #include "judge/judge.h"
 #include "judge/test_verdict.h"
+#include "report/comparison_text.h"
+#include "report/findings_text.h"
 #include "sample_results.h"
 
 namespace grindgate {
@@ -77,10 +79,10 @@ TEST(Limits, OneThatCannotBeCheckedIsAnErrorAndNeverAGain) {
   part.counters.erase(C::peak_heap);
   const auto cause = [](const TestResult& test, const TestResult* baseline, const char* limits) {
     const TestVerdict verdict = judge_test(&test, baseline, rule_for_t(limits));
-    EXPECT_EQ(verdict.state == TestState::error, !verdict.cause.empty());
+    EXPECT_EQ(verdict.state == TestState::error, verdict.cause.has_value());
     EXPECT_EQ(std::ranges::count(verdict.comparisons, Status::improved, &MetricComparison::status),
               0);
-    return verdict.cause;
+    return cause_text(verdict);
   };
   using testing::HasSubstr;
   EXPECT_THAT(cause(part, nullptr, "peak_heap: 5"),
@@ -101,14 +103,15 @@ TEST(Limits, AnUnsteadyTestIsJudgedOnItsBestRun) {
   const Results cleared = with_runs({1'500'000, 900'000, 1'010'000});
   const Verdict verdict = judge(cleared, &baseline, budgets_of(""));
   EXPECT_EQ(verdict.tests.at(0).state, TestState::unchanged);
-  EXPECT_THAT(verdict.notices, testing::ElementsAre(testing::HasSubstr(
-                                   "1 test is unsteady, and judged on the best run: t "
-                                   "(instructions 900,000 to 1,500,000 in 3 runs)")));
+  EXPECT_THAT(notice_texts(verdict), testing::ElementsAre(testing::HasSubstr(
+                                         "1 test is unsteady, and judged on the best run: t "
+                                         "(instructions 900,000 to 1,500,000 in 3 runs)")));
   EXPECT_FALSE(over_budget(cleared.tests[0], &baseline, budgets_of("")));
 
   const Results slow = with_runs({1'500'000, 1'100'000});
   EXPECT_TRUE(over_budget(slow.tests[0], &baseline, budgets_of("")));
-  EXPECT_EQ(judge(slow, &baseline, budgets_of("")).tests.at(0).comparisons.at(0).change, "+10.0%");
+  EXPECT_EQ(change_text(judge(slow, &baseline, budgets_of("")).tests.at(0).comparisons.at(0)),
+            "+10.0%");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "judge/judge.h"
+#include "report/findings_text.h"
 #include "sample_results.h"
 
 namespace grindgate {
@@ -17,14 +18,14 @@ struct Side {
   Results baseline;
 };
 
-// The edits, and then "excused ID" for each test that they let pass.
+// The edits, and then "accepted ID" for each test that they let pass.
 std::vector<std::string> review_of(const Results& results, const Side& before, const Side& now) {
   const Config old_config = parse_config(before.config, "grindgate.yml");
   const Config config = parse_config(now.config, "grindgate.yml");
   const Review review = review_edits(results, judge(results, &now.baseline, config.budgets),
                                      {old_config, &before.baseline}, {config, &now.baseline});
-  std::vector<std::string> lines = review.edits;
-  for (const TestVerdict& test : review.excused) lines.push_back("excused " + test.id);
+  std::vector<std::string> lines = edit_texts(review);
+  for (const TestVerdict& test : review.accepted) lines.push_back("accepted " + test.id);
   return lines;
 }
 
@@ -62,26 +63,26 @@ TEST(Review, ComparesMarginsOfDifferentKindsOnTheTestsFigure) {
               ElementsAre("ir: max_increase goes from 2% to 21,000 for a"));
 }
 
-TEST(Review, TellsAnEditOnceForAllItsTests) {
+TEST(Review, ListsAnEditOnceForAllItsTests) {
   const Results all = run_of({measured("a"), measured("b"), measured("c"), measured("d")});
   EXPECT_THAT(review_of(all, {"", all}, {"budgets: [{tests: '*', ir: off}]", all}),
               ElementsAre("ir is no longer checked for 4 tests, such as a, b and c"));
 }
 
-TEST(Review, ExcusesOnlyWhatFailedBeforeAndPassesNow) {
+TEST(Review, AcceptsOnlyWhatFailedBeforeAndPassesNow) {
   const Side before{"", one_of(1'000'000)};
   const Side now{"", one_of(2'000'000)};
-  EXPECT_THAT(review_of(one_of(2'000'000), before, now), ElementsAre("excused a"));
+  EXPECT_THAT(review_of(one_of(2'000'000), before, now), ElementsAre("accepted a"));
   EXPECT_THAT(review_of(one_of(3'000'000), before, now), ElementsAre(HasSubstr("raises ir")));
   EXPECT_THAT(review_of(one_of(1'000'000), now, before), IsEmpty());
 }
 
-TEST(Review, ShowsRoomThatIsMadeForALaterRegression) {
+TEST(Review, ShowsABaselineRaisedFurtherThanNeeded) {
   const Side before{"", one_of(1'000'000)};
   const Side now{"", one_of(9'000'000)};
   const auto* edit = "the baseline raises ir from 1,000,000 to 9,000,000 (+800.0%) for a";
   EXPECT_THAT(review_of(one_of(1'000'000), before, now), ElementsAre(edit));
-  EXPECT_THAT(review_of(one_of(2'000'000), before, now), ElementsAre(edit, "excused a"));
+  EXPECT_THAT(review_of(one_of(2'000'000), before, now), ElementsAre(edit, "accepted a"));
 }
 
 TEST(Review, ShowsWhatLeavesTheGate) {
@@ -91,14 +92,14 @@ TEST(Review, ShowsWhatLeavesTheGate) {
   EXPECT_THAT(
       review_of(one, before, {"targets: [{command: ./a}]", one}),
       ElementsAre("on_missing goes from fail to warn", "the config no longer has the target b",
-                  "the baseline no longer has figures for b", "excused b"));
+                  "the baseline no longer has figures for b", "accepted b"));
 }
 
 TEST(Review, ShowsFiguresThatWereAcceptedUnderOtherSettings) {
   Results now = one_of(2'000'000);
   now.conditions["a"].settings["LL"] = "1 MiB";
   EXPECT_THAT(review_of(now, {"", one_of(1'000'000)}, {"", now}),
-              ElementsAre(HasSubstr("other settings (LL was"), "excused a"));
+              ElementsAre(HasSubstr("other settings (LL was"), "accepted a"));
 }
 
 }  // namespace

@@ -23,9 +23,11 @@ TEST(Metrics, FollowTheirDefinitions) {
 }
 
 TEST(Conditions, DifferencesNameEachKeyAndBothValues) {
-  EXPECT_THAT(
-      differences({{"LL", "8M"}, {"arch", "x"}, {"old", "1"}}, {{"LL", "4M"}, {"arch", "x"}}),
-      testing::ElementsAre("LL was \"8M\" and is now \"4M\"", "old was \"1\" and is now not set"));
+  const auto changes =
+      differences({{"LL", "8M"}, {"arch", "x"}, {"old", "1"}}, {{"LL", "4M"}, {"arch", "x"}});
+  EXPECT_THAT(changes, testing::ElementsAre(Difference{"LL", "8M", "4M"}, Difference{"old", "1"}));
+  EXPECT_EQ(describe_differences(changes),
+            "LL was \"8M\" and is now \"4M\"; old was \"1\" and is now not set");
 }
 
 TEST(IsGone, OnlyWhereTheRunWouldHaveHadTheTest) {

@@ -1,6 +1,6 @@
 #include "report/reports.h"
 #include "report/samples.h"
-#include "report/wording.h"
+#include "report/text_width.h"
 #include "util/text.h"
 
 namespace grindgate {
@@ -25,7 +25,7 @@ TEST(Console, NamesTheCaseItsFiguresAndItsCulprits) {
             "    +2,500  everything else\n"
             "  reproduce:  grindgate run --filter unit::A\n"
             "\n"
-            "FAILED: some tests are over budget\n"
+            "FAILED: 1 of 1 test is over budget\n"
             "  1 regressed\n"
             "  To see a test's profile:  grindgate show unit::A\n"
             "  To accept these figures:  grindgate accept\n");
@@ -43,7 +43,7 @@ TEST(Console, LongNamesAndMessagesFit) {
   auto& culprit = verdict.tests[0].comparisons[0].blame.culprits[0];
   culprit.function = culprit.file = std::string(300, 'x');
   verdict.common_causes = {{culprit, Cost::ir, 2}};
-  verdict.notices = {join(std::vector<std::string>(60, "wörd"), " ")};
+  verdict.notices = {StoredMessage{join(std::vector<std::string>(60, "wörd 漢字"), " ")}};
   const auto report = console_report(verdict, {});
   for (const auto line : split(report, '\n')) EXPECT_LE(width_of(line), 80) << line;
 }

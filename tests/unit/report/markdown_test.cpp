@@ -15,17 +15,17 @@ TEST(Markdown, CodeUsesTheShortestFenceThatWillDo) {
   EXPECT_EQ(markdown::row({markdown::code("operator|")}), "| `operator\\|` |\n");
 }
 
-TEST(Markdown, ProseQuotesAllButOrdinaryWords) {
-  EXPECT_EQ(markdown::prose("It's 1,200 (+2.5%) over; re-run."),
+TEST(Markdown, AMessageQuotesAllButOrdinaryWords) {
+  EXPECT_EQ(markdown::message("It's 1,200 (+2.5%) over; re-run."),
             "It's 1,200 (+2.5%) over; re-run.");
-  EXPECT_EQ(markdown::prose("ask @me, see #1 or GH-2 (www.a.b) :tada: f()"),
+  EXPECT_EQ(markdown::message("ask @me, see #1 or GH-2 (www.a.b) :tada: f()"),
             "ask `@me`, see `#1` or `GH-2` (`www.a.b`) `:tada`: `f()`");
-  EXPECT_EQ(markdown::prose("1. a\n- b"), "`1.` a `-` b");
+  EXPECT_EQ(markdown::message("1. a\n- b"), "`1.` a `-` b");
 }
 
 TEST(Markdown, ShowsFiguresAndCulpritsThatAddUp) {
   const auto report = markdown_report(failed_verdict({regressed_test("unit::A")}));
-  EXPECT_THAT(report, testing::StartsWith("## ❌ grindgate failed: some tests are over budget\n"));
+  EXPECT_THAT(report, testing::StartsWith("## ❌ grindgate failed: 1 of 1 test is over budget\n"));
   EXPECT_THAT(report,
               HasSubstr("| `unit::A` | instructions | 100,000 | 112,000 | **+12.0%** | +2% |"));
   EXPECT_THAT(report, HasSubstr("| `src/parser.cpp:42` | 1 → 4,000 | 1,000 | 9,500 | +8,500 |"));

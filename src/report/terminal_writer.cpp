@@ -1,4 +1,4 @@
-#include "report/page.h"
+#include "report/terminal_writer.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <limits>
 
-#include "report/wording.h"
+#include "report/text_width.h"
 #include "util/text.h"
 
 namespace grindgate {
@@ -22,7 +22,7 @@ std::string padding(std::string_view text, std::size_t width) {
 
 // A column that is empty below the header has a width of 0.
 std::vector<std::size_t> column_widths(const Cells& rows, std::string_view layout,
-                                       std::size_t room) {
+                                       std::size_t available) {
   std::vector<std::size_t> widths(layout.size());
   std::size_t total = 0;
   for (std::size_t c = 0; c < layout.size(); ++c) {
@@ -33,7 +33,7 @@ std::vector<std::size_t> column_widths(const Cells& rows, std::string_view layou
     widths[c] = std::max(widths[c], width_of(rows[0][c]));
     total += widths[c] + 2;
   }
-  while (total > room + 2) {
+  while (total > available + 2) {
     std::size_t* widest = nullptr;
     for (std::size_t c = 0; c < layout.size(); ++c) {
       if (layout[c] == '~' && widths[c] > (widest ? *widest : 12)) widest = &widths[c];
@@ -51,57 +51,59 @@ std::string align_right(const std::string& text, std::size_t width) {
   return padding(text, width) + text;
 }
 
-std::size_t Page::room(std::size_t used) const {
+std::size_t TerminalWriter::columns_left(std::size_t used) const {
   return static_cast<std::size_t>(std::max(terminal_.columns - static_cast<int>(used), 20));
 }
 
-std::string Page::fit(std::string_view name, std::size_t used) const {
-  return terminal_.cuts ? shorten(name, room(used)) : clean_line(name);
+std::string TerminalWriter::fit(std::string_view name, std::size_t used) const {
+  return terminal_.cuts ? shorten(name, columns_left(used)) : clean_line(name);
 }
 
-void Page::flow(std::size_t indent, std::size_t hang, std::size_t space,
-                const std::vector<Span>& spans) {
+void TerminalWriter::write_wrapped(std::size_t indent, std::size_t wrap_indent,
+                                   std::size_t separation, const std::vector<Span>& spans) {
   constexpr std::array codes = {"", "1", "2", "1;31", "1;33", "1;32"};
   std::size_t column = 0;
   for (const auto& span : spans) {
     const auto text = clean_line(span.text);
     if (text.empty()) continue;
-    auto lead = column == 0 ? indent : space;
-    if (column > hang && column + lead + width_of(text) > room(0)) {
+    auto spaces = column == 0 ? indent : separation;
+    if (column > wrap_indent && column + spaces + width_of(text) > columns_left(0)) {
       text_ += '\n';
       column = 0;
-      lead = hang;
+      spaces = wrap_indent;
     }
-    text_.append(lead, ' ');
+    text_.append(spaces, ' ');
     text_ += terminal_.colour && span.style != Style::plain
                  ? fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<int>(span.style)), text)
                  : text;
-    column += lead + width_of(text);
+    column += spaces + width_of(text);
   }
   text_ += '\n';
 }
 
-void Page::spans(std::size_t indent, const std::vector<Span>& spans, std::size_t hang) {
-  flow(indent, std::max(indent, hang), 2, spans);
+void TerminalWriter::spans(std::size_t indent, const std::vector<Span>& spans,
+                           std::size_t wrap_indent) {
+  write_wrapped(indent, std::max(indent, wrap_indent), 2, spans);
 }
 
-void Page::prose(std::size_t indent, std::string_view text, const Span& label) {
+void TerminalWriter::paragraph(std::size_t indent, std::string_view text, const Span& label) {
   std::vector<Span> words = {label};
-  const std::size_t hang = indent + (label.text.empty() ? 0 : 2);
+  const std::size_t wrap_indent = indent + (label.text.empty() ? 0 : 2);
   for (const auto line : split(text, '\n')) {
-    const auto own = std::min(line.find_first_not_of(' '), std::size_t{8});
+    const auto own_indent = std::min(line.find_first_not_of(' '), std::size_t{8});
     for (const auto word : split(line, ' ')) words.push_back({std::string(word)});
-    flow(indent + own, hang + own + (own > 0 ? 2 : 0), 1, words);
+    write_wrapped(indent + own_indent, wrap_indent + own_indent + (own_indent > 0 ? 2 : 0), 1,
+                  words);
     words.clear();
-    indent = hang;
+    indent = wrap_indent;
   }
 }
 
-void Page::table(std::size_t indent, std::string_view layout, Cells rows) {
+void TerminalWriter::table(std::size_t indent, std::string_view layout, Cells rows) {
   for (auto& row : rows) {
     for (auto& cell : row) cell = terminal_.cuts ? shorten(cell, 400) : clean_line(cell);
   }
-  const auto widths = column_widths(rows, layout, terminal_.cuts ? room(indent) : no_limit);
+  const auto widths = column_widths(rows, layout, terminal_.cuts ? columns_left(indent) : no_limit);
   for (const auto& row : rows) {
     std::string line;
     for (std::size_t c = 0; c < layout.size(); ++c) {
@@ -115,7 +117,7 @@ void Page::table(std::size_t indent, std::string_view layout, Cells rows) {
   }
 }
 
-void Page::gap() {
+void TerminalWriter::blank_line() {
   if (!text_.empty() && !text_.ends_with("\n\n")) text_ += '\n';
 }
 

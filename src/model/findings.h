@@ -1,0 +1,150 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/budgets.h"
+#include "model/conditions.h"
+#include "model/results.h"
+
+// What judge/ finds, as data. To add a finding, define a struct, list it in one of the variants
+// below, and add its `describe` overload to report/findings_text.cpp. The build fails until the
+// overload exists.
+namespace grindgate {
+
+// A problem or notice that was written when the tests were measured, and is stored in the results.
+struct StoredMessage {
+  std::string text;
+};
+
+// Why a test is an error, missing or skipped.
+
+struct TestRemoved {};
+struct TestNotMeasured {
+  Outcome outcome = Outcome::refused;
+  std::string stored_cause;  // may be empty
+};
+struct TestSkipped {
+  std::string stored_cause;  // may be empty
+  bool in_baseline = false;
+};
+struct NoInstructionsExecuted {};
+struct LimitedMetricNotMeasured {
+  const Metric* metric = nullptr;
+  std::string origin;  // "FILE:LINE" of the limit
+};
+struct BaselineMetricNotMeasured {
+  const Metric* metric = nullptr;
+};
+struct MetricNotInBaseline {
+  const Metric* metric = nullptr;
+};
+struct TestNotComparable {
+  std::vector<Difference> settings;
+};
+struct NotMeasuredAtMergeBase {
+  std::string id;  // the test itself, or its target if that failed as a whole
+  TestNotMeasured failure;
+  std::string output;
+};
+
+using Cause = std::variant<TestRemoved, TestNotMeasured, TestSkipped, NoInstructionsExecuted,
+                           LimitedMetricNotMeasured, BaselineMetricNotMeasured, MetricNotInBaseline,
+                           TestNotComparable, NotMeasuredAtMergeBase>;
+
+// Errors that concern the whole run.
+
+struct NoTestSelected {};
+struct AllTestsSkipped {};
+struct TargetNotComparable {
+  std::string target;
+  std::vector<Difference> settings;
+};
+struct UnmatchedPattern {
+  std::string origin;  // "FILE:LINE" of the budget rule
+  std::string pattern;
+  std::optional<std::string> suggestion;  // a similar pattern that does match a test
+};
+struct BaselineNotFound {
+  std::string path;
+};
+struct ProblemAtMergeBase {
+  std::string text;  // as stored in the merge base's results
+};
+
+using Problem = std::variant<StoredMessage, NoTestSelected, AllTestsSkipped, TargetNotComparable,
+                             UnmatchedPattern, BaselineNotFound, ProblemAtMergeBase>;
+
+// Facts that the user should know, but that do not change the exit code.
+
+struct ToolchainChanged {
+  std::vector<Difference> changes;
+};
+struct SettingsUnknown {
+  std::string target;
+  bool in_baseline = false;  // true if the baseline lacks the settings, false if the results do
+};
+struct NotComparedWithMergeBase {
+  std::vector<std::string> tests;
+};
+struct NoBaselineYet {
+  std::string path;
+};
+struct ReviewFailed {
+  std::string ref;
+  std::string error;
+};
+
+using Notice = std::variant<StoredMessage, ToolchainChanged, SettingsUnknown,
+                            NotComparedWithMergeBase, NoBaselineYet, ReviewFailed>;
+
+// Changes to the config or the baseline that make the gate easier to pass.
+
+struct BaselineDeleted {};
+struct BaselineAdded {
+  std::size_t tests = 0;
+};
+struct OnMissingLowered {};
+struct TargetRemoved {
+  std::string target;
+};
+struct MetricTurnedOff {
+  const Metric* metric = nullptr;
+};
+struct SeverityLowered {
+  const Metric* metric = nullptr;
+};
+struct MaxRaised {
+  const Metric* metric = nullptr;
+  double before = 0;
+  std::optional<double> after;  // absent if the limit was removed
+};
+struct MaxIncreaseRaised {
+  const Metric* metric = nullptr;
+  Margin before;
+  std::optional<Margin> after;  // absent if the limit was removed
+};
+struct NoiseFloorRaised {
+  const Metric* metric = nullptr;
+  std::vector<Margin> before;
+  std::vector<Margin> after;
+};
+struct BaselineEntryRemoved {};
+struct BaselineSettingsChanged {
+  std::vector<Difference> settings;
+};
+struct BaselineValueRaised {
+  const Metric* metric = nullptr;
+  double before = 0;
+  double after = 0;
+};
+
+using Edit =
+    std::variant<BaselineDeleted, BaselineAdded, OnMissingLowered, TargetRemoved, MetricTurnedOff,
+                 SeverityLowered, MaxRaised, MaxIncreaseRaised, NoiseFloorRaised,
+                 BaselineEntryRemoved, BaselineSettingsChanged, BaselineValueRaised>;
+
+}  // namespace grindgate

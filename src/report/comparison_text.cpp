@@ -1,0 +1,68 @@
+#include "report/comparison_text.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <vector>
+
+#include "util/text.h"
+
+namespace grindgate {
+namespace {
+
+bool shows_ceiling(const MetricComparison& comparison) {
+  return comparison.max && (comparison.over_ceiling || !comparison.over_increase);
+}
+
+}  // namespace
+
+std::string values_text(const MetricComparison& comparison) {
+  const Unit unit = comparison.metric->unit;
+  return (comparison.baseline ? format_value(unit, *comparison.baseline) + " → " : "") +
+         format_value(unit, comparison.current);
+}
+
+std::string change_text(Unit unit, double before, double after) {
+  const double change = after - before;
+  if (unit == Unit::rate) return fmt::format("{:+.2f} pp", change);
+  const double percent = before == 0 ? 0 : 100 * change / before;
+  if (change == 0) return "0%";
+  if (std::abs(percent) >= 0.1)
+    return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 10 ? 2 : 1);
+  return (change < 0 ? "-" : "+") + format_value(unit, std::abs(change));
+}
+
+std::string change_text(const MetricComparison& comparison) {
+  if (!comparison.baseline) return "";
+  return change_text(comparison.metric->unit, *comparison.baseline, comparison.current);
+}
+
+std::string margin_text(Unit unit, const Margin& margin) {
+  if (margin.relative) return fmt::format("{:g}%", margin.amount);
+  return unit == Unit::rate ? fmt::format("{:g} pp", margin.amount)
+                            : format_value(unit, margin.amount);
+}
+
+std::string limits_text(const MetricComparison& comparison) {
+  const Unit unit = comparison.metric->unit;
+  std::vector<std::string> parts;
+  if (shows_ceiling(comparison))
+    parts.push_back("max " + format_value(unit, comparison.max.value_or(0)));
+  if (comparison.max_increase && (comparison.over_increase || !comparison.over_ceiling))
+    parts.push_back("+" + margin_text(unit, *comparison.max_increase));
+  return join(parts, ", ");
+}
+
+std::string labelled_limits_text(const MetricComparison& comparison) {
+  const bool needs_label = comparison.max_increase && !shows_ceiling(comparison);
+  return (needs_label ? "limit " : "") + limits_text(comparison);
+}
+
+std::string spread_text(const MetricComparison& comparison) {
+  if (!comparison.spread) return "";
+  const std::string low = format_value(comparison.metric->unit, comparison.spread->low);
+  const std::string high = format_value(comparison.metric->unit, comparison.spread->high);
+  return low == high ? "" : fmt::format("{} to {} in {} runs", low, high, comparison.spread->runs);
+}
+
+}  // namespace grindgate

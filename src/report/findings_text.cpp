@@ -1,0 +1,290 @@
+#include "report/findings_text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "report/comparison_text.h"
+#include "util/text.h"
+
+namespace grindgate {
+namespace findings_text {
+namespace {
+
+// "a, b and c", or "12 tests, such as a, b and c".
+std::string some_tests(const std::vector<std::string>& ids) {
+  const std::size_t named = std::min<std::size_t>(ids.size(), 3);
+  std::string text = ids.size() > named ? counted(ids.size(), "test") + ", such as " : "";
+  for (std::size_t i = 0; i < named; ++i)
+    text.append(i == 0 ? "" : i + 1 < named ? ", " : " and ").append(ids[i]);
+  return text;
+}
+
+std::string describe(const StoredMessage& message) { return message.text; }
+
+// Causes
+
+std::string describe(const TestRemoved&) { return "it is in the baseline but no longer exists"; }
+
+std::string describe(const TestNotMeasured& cause) {
+  return cause.stored_cause.empty() ? std::string(name_in(outcome_names, cause.outcome))
+                                    : cause.stored_cause;
+}
+
+std::string describe(const TestSkipped& cause) {
+  return (cause.in_baseline ? "it is in the baseline but now skipped: " : "") +
+         (cause.stored_cause.empty() ? "it skipped itself" : cause.stored_cause);
+}
+
+std::string describe(const NoInstructionsExecuted&) {
+  return "it executed no instructions, so it cannot have run";
+}
+
+std::string describe(const LimitedMetricNotMeasured& cause) {
+  return fmt::format(
+      "{0}: {1} has a limit but was not measured; measure it, or set \"{1}: off\" for this test",
+      cause.origin, cause.metric->key);
+}
+
+std::string describe(const BaselineMetricNotMeasured& cause) {
+  return fmt::format(
+      "{0} is in the baseline but was not measured; measure it, accept the test without it, or "
+      "set \"{0}: off\"",
+      cause.metric->key);
+}
+
+std::string describe(const MetricNotInBaseline& cause) {
+  return fmt::format("the baseline has no {} to compare with; accept the test to record it",
+                     cause.metric->key);
+}
+
+std::string describe(const TestNotComparable& cause) {
+  return "not comparable with the baseline: " + describe_differences(cause.settings);
+}
+
+std::string describe(const NotMeasuredAtMergeBase& cause) {
+  std::string text =
+      fmt::format("not compared, since {} could not be measured at the merge base: {}", cause.id,
+                  describe(cause.failure));
+  if (const auto output = trim(cause.output); !output.empty())
+    text += "\nThere it printed:\n" + abridge(output, 1000);
+  return text;
+}
+
+// Problems
+
+std::string describe(const NoTestSelected&) {
+  return "no test was selected; check the filter against \"grindgate list\"";
+}
+
+std::string describe(const AllTestsSkipped&) {
+  return "every selected test skipped itself, so nothing was measured";
+}
+
+std::string describe(const TargetNotComparable& problem) {
+  return fmt::format(
+      "{} is not comparable with the baseline: {}. Restore the setting, or accept all its tests",
+      problem.target, describe_differences(problem.settings));
+}
+
+std::string describe(const UnmatchedPattern& problem) {
+  return fmt::format("{}: the pattern \"{}\" matches no test; {}", problem.origin, problem.pattern,
+                     problem.suggestion ? fmt::format("did you mean \"{}\"?", *problem.suggestion)
+                                        : "\"grindgate list\" shows the ids");
+}
+
+std::string describe(const BaselineNotFound& problem) {
+  return fmt::format("the baseline {} does not exist; \"grindgate accept\" creates it",
+                     problem.path);
+}
+
+std::string describe(const ProblemAtMergeBase& problem) {
+  return "at the merge base: " + problem.text;
+}
+
+// Notices
+
+std::string describe(const ToolchainChanged& notice) {
+  std::set<std::string> sorted;
+  for (const Difference& change : notice.changes) sorted.insert(describe_differences({change}));
+  return fmt::format("The toolchain differs from the baseline's, which alone can move figures: {}.",
+                     join({sorted.begin(), sorted.end()}, "; "));
+}
+
+std::string describe(const SettingsUnknown& notice) {
+  return fmt::format(
+      "The {} not say under which settings {} was measured; they are taken to be the same.",
+      notice.in_baseline ? "baseline does" : "results do", notice.target);
+}
+
+std::string describe(const NotComparedWithMergeBase& notice) {
+  return fmt::format("The merge base skipped or failed {}, so only ceilings are checked there.",
+                     some_tests(notice.tests));
+}
+
+std::string describe(const NoBaselineYet& notice) {
+  return fmt::format("There is no {} yet, so only ceilings are checked.", notice.path);
+}
+
+std::string describe(const ReviewFailed& notice) {
+  return fmt::format("Edits to the baseline and budgets since {} could not be checked: {}",
+                     notice.ref, notice.error);
+}
+
+// Edits
+
+std::string limit_edit(const Metric& metric, std::string_view key, std::string_view before,
+                       std::string_view after) {
+  return fmt::format("{}: {} goes from {} to {}", metric.key, key, before, after);
+}
+
+std::string margins_text(Unit unit, const std::vector<Margin>& margins) {
+  std::vector<std::string> parts(margins.size());
+  std::ranges::transform(margins, parts.begin(),
+                         [&](const Margin& margin) { return margin_text(unit, margin); });
+  return parts.empty() ? "none" : join(parts, " and ");
+}
+
+std::string describe(const BaselineDeleted&) {
+  return "the baseline is deleted, so only ceilings are checked";
+}
+
+std::string describe(const BaselineAdded& edit) {
+  return "the baseline is new, with " + counted(edit.tests, "test");
+}
+
+std::string describe(const OnMissingLowered&) { return "on_missing goes from fail to warn"; }
+
+std::string describe(const TargetRemoved& edit) {
+  return "the config no longer has the target " + edit.target;
+}
+
+std::string describe(const MetricTurnedOff& edit) {
+  return fmt::format("{} is no longer checked", edit.metric->key);
+}
+
+std::string describe(const SeverityLowered& edit) {
+  return limit_edit(*edit.metric, "severity", "fail", "warn");
+}
+
+std::string describe(const MaxRaised& edit) {
+  const Unit unit = edit.metric->unit;
+  return limit_edit(*edit.metric, "max", format_value(unit, edit.before),
+                    edit.after ? format_value(unit, *edit.after) : "none");
+}
+
+std::string describe(const MaxIncreaseRaised& edit) {
+  const Unit unit = edit.metric->unit;
+  return limit_edit(*edit.metric, "max_increase", margin_text(unit, edit.before),
+                    edit.after ? margin_text(unit, *edit.after) : "none");
+}
+
+std::string describe(const NoiseFloorRaised& edit) {
+  // The noise floor of a miss rate is a number of misses.
+  const Unit unit = edit.metric->unit == Unit::rate ? Unit::count : edit.metric->unit;
+  return limit_edit(*edit.metric, "noise_floor", margins_text(unit, edit.before),
+                    margins_text(unit, edit.after));
+}
+
+std::string describe(const BaselineEntryRemoved&) { return "the baseline no longer has figures"; }
+
+std::string describe(const BaselineSettingsChanged& edit) {
+  return fmt::format("the baseline has other settings ({})", describe_differences(edit.settings));
+}
+
+std::string describe(const BaselineValueRaised& edit) {
+  const Unit unit = edit.metric->unit;
+  return fmt::format("the baseline raises {} from {} to {} ({})", edit.metric->key,
+                     format_value(unit, edit.before), format_value(unit, edit.after),
+                     change_text(unit, edit.before, edit.after));
+}
+
+// The qualified name makes a missing overload a compile error. Without it, the struct would convert
+// back to its variant and the call would recurse forever.
+constexpr auto describe_any = [](const auto& finding) { return findings_text::describe(finding); };
+
+// Returns nothing if the runs agree on every metric that has a limit.
+std::optional<std::string> unsteady_notice(const std::vector<TestVerdict>& tests) {
+  constexpr std::size_t max_named = 5;
+  std::size_t count = 0;
+  std::vector<std::string> named;
+  for (const TestVerdict& test : tests) {
+    const auto unsteady = std::ranges::find_if(test.comparisons, [](const MetricComparison& one) {
+      return (one.max || one.max_increase) && !spread_text(one).empty();
+    });
+    if (unsteady == test.comparisons.end() || ++count > max_named) continue;
+    named.push_back(
+        fmt::format("{} ({} {})", test.id, unsteady->metric->label, spread_text(*unsteady)));
+  }
+  if (count == 0) return std::nullopt;
+  return fmt::format("{} {} unsteady, and judged on the best run: {}{}.", counted(count, "test"),
+                     count == 1 ? "is" : "are", join(named, "; "),
+                     count > max_named ? "; and more" : "");
+}
+
+template <typename Finding>
+std::vector<std::string> describe_each(const std::vector<Finding>& findings) {
+  std::vector<std::string> texts;
+  texts.reserve(findings.size());
+  for (const Finding& finding : findings) texts.push_back(grindgate::describe(finding));
+  return texts;
+}
+
+}  // namespace
+}  // namespace findings_text
+
+std::string describe(const Cause& cause) { return std::visit(findings_text::describe_any, cause); }
+
+std::string describe(const Problem& problem) {
+  return std::visit(findings_text::describe_any, problem);
+}
+
+std::string describe(const Notice& notice) {
+  return std::visit(findings_text::describe_any, notice);
+}
+
+std::string describe(const Edit& edit) { return std::visit(findings_text::describe_any, edit); }
+
+std::string cause_text(const TestVerdict& test) { return test.cause ? describe(*test.cause) : ""; }
+
+std::vector<std::string> problem_texts(const Verdict& verdict) {
+  return findings_text::describe_each(verdict.problems);
+}
+
+std::vector<std::string> notice_texts(const Verdict& verdict) {
+  auto texts = findings_text::describe_each(verdict.notices);
+  if (auto unsteady = findings_text::unsteady_notice(verdict.tests)) {
+    // Only the notices that put the whole comparison in doubt are more important.
+    const auto position = std::ranges::find_if_not(verdict.notices, [](const Notice& notice) {
+      return std::holds_alternative<ToolchainChanged>(notice) ||
+             std::holds_alternative<SettingsUnknown>(notice);
+    });
+    texts.insert(texts.begin() + (position - verdict.notices.begin()), std::move(*unsteady));
+  }
+  return texts;
+}
+
+std::vector<std::string> edit_texts(const Review& review) {
+  std::vector<std::string> lines;
+  std::map<std::string, std::vector<std::string>> tests_by_edit;
+  for (const ReviewedEdit& entry : review.edits) {
+    if (entry.test) {
+      tests_by_edit[describe(entry.edit)].push_back(*entry.test);
+    } else {
+      lines.push_back(describe(entry.edit));
+    }
+  }
+  std::vector<std::pair<std::string, std::vector<std::string>>> groups(tests_by_edit.begin(),
+                                                                       tests_by_edit.end());
+  std::ranges::stable_sort(groups, std::greater(),
+                           [](const auto& group) { return group.second.size(); });
+  for (auto& [edit, tests] : groups) {
+    std::ranges::sort(tests);
+    lines.push_back(fmt::format("{} for {}", edit, findings_text::some_tests(tests)));
+  }
+  return lines;
+}
+
+}  // namespace grindgate

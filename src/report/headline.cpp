@@ -1,0 +1,72 @@
+#include "report/headline.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "util/format.h"
+#include "util/text.h"
+
+namespace grindgate {
+namespace {
+
+// "2 of 100 tests"
+std::string some_of(std::size_t some, std::size_t all) {
+  return fmt::format("{} of {}", format_count(some), counted(all, "test"));
+}
+
+std::string_view is_or_are(std::size_t count) { return count == 1 ? "is" : "are"; }
+
+std::string passing_headline(const Verdict& verdict, std::size_t measured) {
+  if (measured == 0) return "This shard has no test to measure";
+  const std::size_t warned = verdict.count(TestState::warned);
+  const std::string line = warned > 0 ? "Passed, with warnings on " + some_of(warned, measured)
+                           : measured == 1
+                               ? "1 test is within budget"
+                               : fmt::format("All {} are within budget", counted(measured, "test"));
+  // The gate passes if the baseline was lost or a target was renamed, but the headline must not
+  // suggest that anything was compared.
+  if (verdict.count(TestState::added) == measured) {
+    return line + (measured == 1 ? ", but has no baseline" : ", but none has a baseline");
+  }
+  std::vector<std::string> counts;
+  for (const TestState state : {TestState::improved, TestState::added, TestState::missing}) {
+    if (const std::size_t count = verdict.count(state); count > 0) {
+      counts.push_back(fmt::format("{} {}", format_count(count), name_in(test_state_names, state)));
+    }
+  }
+  return counts.empty() ? line : line + "; " + join(counts, ", ");
+}
+
+}  // namespace
+
+std::string headline_of(const Verdict& verdict) {
+  const auto& tests = verdict.tests;
+  const std::size_t in_run =
+      std::ranges::count_if(tests, [](const TestVerdict& test) { return test.result != nullptr; });
+  const std::size_t measured = std::ranges::count_if(tests, [](const TestVerdict& test) {
+    return test.result != nullptr && test.result->outcome == Outcome::measured;
+  });
+  const std::size_t errors = verdict.count(TestState::error);
+  const std::size_t regressed = verdict.count(TestState::regressed);
+  const std::size_t missing = std::ranges::count_if(tests, [](const TestVerdict& test) {
+    return test.state == TestState::missing && test.fails;
+  });
+
+  std::vector<std::string> parts;
+  if (verdict.exit_code == ExitCode::bad_input) {
+    parts.emplace_back("The config or baseline needs fixing");
+  } else if (verdict.exit_code == ExitCode::not_measured && errors == 0) {
+    parts.emplace_back(measured == 0 ? "Nothing was measured" : "The run is incomplete");
+  }
+  if (errors > 0) parts.push_back(some_of(errors, in_run) + " could not be measured or compared");
+  if (regressed > 0)
+    parts.push_back(
+        fmt::format("{} {} over budget", some_of(regressed, in_run), is_or_are(regressed)));
+  if (missing > 0)
+    parts.push_back(
+        fmt::format("{} {} missing", counted(missing, "baseline test"), is_or_are(missing)));
+  return parts.empty() ? passing_headline(verdict, measured) : join(parts, "; ");
+}
+
+}  // namespace grindgate

@@ -24,15 +24,17 @@ endfunction()
 
 include_directories(..)
 include_directories(SYSTEM "${GRINDGATE_VALGRIND_INCLUDE_DIR}")
-# Without -fno-builtin, loops become calls into libc, whose cost would count as the test's. So would
-# that of PLT stubs, which callgrind places in no object.
-# Each fork translates the probe's code anew, so small code is the fastest.
+# Without -fno-builtin, loops become calls into libc, whose cost would count as the test's. Without
+# -fno-plt, so would the cost of PLT stubs, because callgrind assigns them to no object.
+# Valgrind translates the probe's code again after each fork, so small code is the fastest.
 add_compile_options(-Os -g0 -fno-exceptions -fasynchronous-unwind-tables -fno-rtti -fno-builtin
   -fno-plt -fno-stack-protector -fno-threadsafe-statics -fsized-deallocation -U_FORTIFY_SOURCE
   -fPIC -Wall -Wextra $<$<BOOL:${GRINDGATE_WERROR}>:-Werror>)
 
-add_library(grindgate_probe_parts OBJECT children.cpp frameworks.cpp region.cpp selector.cpp
-  server.cpp state.cpp steady.cpp)
+add_library(grindgate_probe_parts OBJECT children.cpp frameworks/boost_test.cpp
+  frameworks/catch2.cpp frameworks/doctest.cpp frameworks/gtest.cpp frameworks/hooks.cpp region.cpp
+  reset.cpp selector.cpp server.cpp state.cpp)
+grindgate_check_includes(grindgate_probe_parts protocol)
 set_target_properties(grindgate_probe_parts PROPERTIES LINK_LIBRARIES ""
   INTERPROCEDURAL_OPTIMIZATION OFF CXX_VISIBILITY_PRESET hidden)
 grindgate_probe(probe $<TARGET_OBJECTS:grindgate_probe_parts>)

@@ -1,5 +1,6 @@
-// Shows massif the region's blocks alone. All others come from a side arena, so that massif's
-// peak, trees and totals are the test's own, and start-up needs no stack traces.
+// Replaces the allocator, so that massif sees only the blocks allocated inside the region. All
+// other blocks come from a side arena that massif does not see. Massif's peak, trees and totals are
+// then the test's own, and the program's start-up needs no stack traces.
 
 #include <dlfcn.h>
 #include <malloc.h>
@@ -25,7 +26,7 @@ extern "C" __attribute__((weak)) void throw_bad_alloc() asm("_ZSt17__throw_bad_a
 namespace grindgate::probe {
 namespace {
 
-// libc's allocator, which massif has replaced. The version passes over jemalloc and its like.
+// libc's allocator, which massif has replaced. Asking for a version skips others, such as jemalloc.
 struct Libc {
   decltype(&::malloc) malloc;
   decltype(&::memalign) memalign;
@@ -36,8 +37,8 @@ struct Libc {
 
 __attribute__((constructor(101))) void find_libc() {
   const auto find = [](auto& function, const char* name) {
-    function =
-        reinterpret_cast<std::decay_t<decltype(function)>>(dlvsym(RTLD_NEXT, name, "GLIBC_2.2.5"));
+    function = reinterpret_cast<std::decay_t<decltype(function)>>(
+        dlvsym(RTLD_NEXT, name, arch::malloc_version));
   };
   find(libc.malloc, "malloc");
   find(libc.memalign, "memalign");
@@ -46,7 +47,7 @@ __attribute__((constructor(101))) void find_libc() {
   find(libc.malloc_usable_size, "malloc_usable_size");
 }
 
-// A side block's size is a power of two. This lies just before the address that is handed out.
+// This lies just before each address that the side arena returns. The block has 2^order bytes.
 struct Header {
   char* block;
   std::size_t order;
@@ -57,14 +58,14 @@ std::size_t arena_used = 0;
 std::array<char*, 64> free_blocks;
 unsigned long region_blocks = 0;
 
-struct Locked {
-  Locked() {
+struct AllocatorLock {
+  AllocatorLock() {
     while (state.allocator_lock.test_and_set()) sched_yield();
   }
-  ~Locked() { state.allocator_lock.clear(); }
+  ~AllocatorLock() { state.allocator_lock.clear(); }
 };
 
-bool is_side(const void* memory) {
+bool is_in_side_arena(const void* memory) {
   return arena != nullptr && memory >= arena && memory < arena + arena_bytes;
 }
 
@@ -73,7 +74,7 @@ Header& header_of(void* memory) { return static_cast<Header*>(memory)[-1]; }
 void* side_allocate(std::size_t bytes, std::size_t alignment) {
   if (bytes > arena_bytes || alignment > arena_bytes) return nullptr;
   const std::size_t order = std::bit_width(bytes + alignment);
-  const Locked locked;
+  const AllocatorLock lock;
   if (arena == nullptr) {
     void* pages = mmap(nullptr, arena_bytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -95,7 +96,7 @@ void* side_allocate(std::size_t bytes, std::size_t alignment) {
 }
 
 // Massif pads a block by less than its size, and adds heap_admin's 1,024 bytes at most.
-void note_size(std::size_t bytes) {
+void raise_heap_bound(std::size_t bytes) {
   state.heap_bound = std::min(state.heap_bound + 2 * bytes + 1024, 1UL << 40);
 }
 
@@ -104,11 +105,11 @@ __attribute__((always_inline)) inline void* allocate(std::size_t bytes,
                                                      std::size_t alignment = 16) {
   void* memory = nullptr;
   alignment = std::bit_ceil(std::clamp<std::size_t>(alignment, 16, arena_bytes));
-  if (!state.open || state.paused) {
+  if (!state.in_region || state.paused) {
     memory = side_allocate(bytes, alignment);
   } else if (bytes < (1UL << 40)) {  // massif aborts on some sizes that can only fail
     ++region_blocks;
-    note_size(bytes + alignment);
+    raise_heap_bound(bytes + alignment);
     memory = alignment == 16 ? libc.malloc(bytes) : libc.memalign(alignment, bytes);
   }
   if (memory == nullptr) errno = ENOMEM;
@@ -128,8 +129,8 @@ void* watch_own_new(OrigFn original, std::size_t bytes) {
   const auto before = region_blocks;
   void* memory = nullptr;
   CALL_FN_W_W(memory, original, bytes);
-  state.own_new |= state.open;
-  state.own_new_seen |= region_blocks != before;
+  state.own_new_ran |= state.in_region;
+  state.own_new_used_malloc |= region_blocks != before;
   return memory;
 }
 
@@ -137,9 +138,11 @@ void* watch_own_new(OrigFn original, std::size_t bytes) {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 GRINDGATE_EXPORT void* malloc(std::size_t bytes) noexcept { return allocate(bytes); }
-GRINDGATE_EXPORT void* valloc(std::size_t bytes) noexcept { return allocate(bytes, 4096); }
+GRINDGATE_EXPORT void* valloc(std::size_t bytes) noexcept {
+  return allocate(bytes, arch::page_bytes);
+}
 GRINDGATE_EXPORT void* pvalloc(std::size_t bytes) noexcept {
-  return allocate((bytes + 4095) & ~4095UL, 4096);
+  return allocate((bytes + arch::page_bytes - 1) & ~(arch::page_bytes - 1), arch::page_bytes);
 }
 GRINDGATE_EXPORT void* memalign(std::size_t alignment, std::size_t bytes) noexcept {
   return allocate(bytes, alignment);
@@ -165,23 +168,23 @@ GRINDGATE_EXPORT void* calloc(std::size_t count, std::size_t size) noexcept {
 
 GRINDGATE_EXPORT void free(void* memory) noexcept {
   if (memory == nullptr) return;
-  if (!is_side(memory)) return libc.free(memory);
+  if (!is_in_side_arena(memory)) return libc.free(memory);
   const auto [block, order] = header_of(memory);
-  const Locked locked;
+  const AllocatorLock lock;
   *reinterpret_cast<char**>(block) = free_blocks[order];
   free_blocks[order] = block;
 }
 
 GRINDGATE_EXPORT std::size_t malloc_usable_size(void* memory) noexcept {
-  if (!is_side(memory)) return libc.malloc_usable_size(memory);
+  if (!is_in_side_arena(memory)) return libc.malloc_usable_size(memory);
   const auto [block, order] = header_of(memory);
   return block + (1UL << order) - static_cast<char*>(memory);
 }
 
 GRINDGATE_EXPORT void* realloc(void* memory, std::size_t bytes) noexcept {
   if (memory == nullptr) return allocate(bytes);
-  if (state.open && !is_side(memory)) {
-    note_size(bytes);
+  if (state.in_region && !is_in_side_arena(memory)) {
+    raise_heap_bound(bytes);
     const std::size_t held = libc.malloc_usable_size(memory);
     if (bytes == 0 || bytes > held || held - bytes < 16) return libc.realloc(memory, bytes);
     // Massif's own realloc would go on counting the bytes that this one gives back.
@@ -195,7 +198,8 @@ GRINDGATE_EXPORT void* realloc(void* memory, std::size_t bytes) noexcept {
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
-// A program's own operator new is left to run, but one that never calls malloc hides the heap.
+// A program's own operator new runs unchanged. If it never calls malloc, massif cannot see its
+// blocks, so the probe watches for that.
 GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(NONE, _Znwm)(std::size_t bytes) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);

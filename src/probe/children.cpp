@@ -2,6 +2,7 @@
 
 #include <alloca.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -16,7 +17,8 @@
 namespace grindgate::probe {
 namespace {
 
-// Set while posix_spawn runs, and so inherited by its child, which no fork hook sees.
+// The number of calls to posix_spawn in progress. No fork hook sees a spawned child, but the child
+// inherits this count and so can recognise itself.
 std::atomic<int> spawns = 0;
 bool is_exiting = false;
 
@@ -24,19 +26,20 @@ void announce_child() {
   const long parent = state.pid;
   state.pid = raw_syscall(SYS_getpid);
   state.allocator_lock.clear();
-  tell(Event::fork, ShortText().number(parent).c_str());
+  send_event(Event::fork, ShortText().number(parent).c_str());
 }
 
 void begin_child() {
   spawns = 0;
   announce_child();
-  if (state.open) reopen_in_child();
+  if (state.in_region) reopen_in_child();
 }
 
-// False in a child made by a raw system call. grindgate finds its log, and refuses the test.
+// False in a child made by a raw system call. The runner finds that child's log and refuses the
+// test.
 bool is_followed() { return state.active && raw_syscall(SYS_getpid) == state.pid; }
 
-// GoogleTest's "threadsafe" death tests start the program anew, only to get back to the test.
+// GoogleTest's "threadsafe" death tests start the program again, only to get back to the same test.
 bool is_death_test(char* const* arguments) {
   for (; arguments != nullptr && *arguments != nullptr; ++arguments) {
     if (after_prefix(*arguments, "--gtest_internal_run_death_test=") != nullptr) return true;
@@ -120,7 +123,7 @@ GRINDGATE_EXPORT int GRINDGATE_WRAP_LIBC(ZuFork)() {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
   int child = 0;
-  // A child that is sent a signal at once must still get to announce itself.
+  // Signals are blocked so that a child which is signalled at once can still announce itself.
   const unsigned long all = ~0UL;
   unsigned long before = 0;
   raw_syscall(SYS_rt_sigprocmask, SIG_BLOCK, reinterpret_cast<long>(&all),
@@ -131,7 +134,7 @@ GRINDGATE_EXPORT int GRINDGATE_WRAP_LIBC(ZuFork)() {
   return child;
 }
 
-// Valgrind makes a vfork a fork in any case.
+// Valgrind turns a vfork into a fork anyway.
 GRINDGATE_EXPORT pid_t vfork() noexcept { return _Fork(); }
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
@@ -167,44 +170,47 @@ GRINDGATE_EXPORT long GRINDGATE_WRAP_LIBC(execve)(const char* path, char* const*
                                                   char* const* environment) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
-  // A spawned child has only its parent's figures to report.
+  // A spawned child reports no figures before its exec, since it has only a copy of its parent's.
   static bool is_spawned = false;
   static bool counted = false;
   if (state.active && !is_followed() && spawns > 0) {
     announce_child();
     is_spawned = true;
-    counted = state.open;
-    state.open = false;
+    counted = state.in_region;
+    state.in_region = false;
   }
   // A search of PATH tries many files that are not there.
-  if (!is_followed() || raw_syscall(SYS_access, reinterpret_cast<long>(path), X_OK) != 0) {
+  if (!is_followed() ||
+      raw_syscall(SYS_faccessat, AT_FDCWD, reinterpret_cast<long>(path), X_OK) != 0) {
     long result = 0;
     CALL_FN_W_WWW(result, original, path, arguments, environment);
     return result;
   }
-  if (!is_spawned) counted = state.open;
-  // A wrapper script hands the search for the test on to the program that it starts.
-  Scope scope = state.mode.asks_before_main || has_opened() ? Scope::nothing : state.mode.scope;
+  if (!is_spawned) counted = state.in_region;
+  // A wrapper script has no test of its own, so the program that it starts inherits its scope.
+  Scope scope =
+      state.mode.asks_before_main || region_was_opened() ? Scope::nothing : state.mode.scope;
   if (counted) {
     close_region();
-    tell(Event::exec, path);
+    send_event(Event::exec, path);
     scope =
         is_death_test(arguments) && state.mode.scope != Scope::whole ? Scope::gtest : Scope::whole;
   }
   const long result = exec_with_probe(original, path, arguments, environment, scope);
-  if (counted) tell(Event::no_exec);
+  if (counted) send_event(Event::no_exec);
   if (counted && !is_spawned) open_region();
   return result;
 }
 
-// Some frameworks crash when a test calls it, which would hide the cause. In a test's child, it
-// destroys the framework's record of every other test, which is no cost of this one.
+// The region ends when a test calls exit(). Some frameworks crash afterwards, which would hide the
+// cause. In a test's child process, exit() also destroys the framework's record of every other
+// test, which is not a cost of this test.
 GRINDGATE_EXPORT void GRINDGATE_WRAP_LIBC(exit)(int code) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
   is_exiting = true;
-  if (state.open && state.mode.scope != Scope::whole && is_followed()) {
-    tell(Event::exit);
+  if (state.in_region && state.mode.scope != Scope::whole && is_followed()) {
+    send_event(Event::exit);
     close_region();
   }
   CALL_FN_v_W(original, code);
@@ -215,7 +221,7 @@ GRINDGATE_EXPORT void GRINDGATE_WRAP_LIBC(Zuexit)(int code) {
   VALGRIND_GET_ORIG_FN(original);
   if (is_followed()) {
     close_region();
-    if (!is_exiting) tell(Event::quit);
+    if (!is_exiting) send_event(Event::quit);
   } else if (state.active && spawns > 0) {
     announce_child();
   }

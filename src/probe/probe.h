@@ -1,79 +1,86 @@
 #pragma once
 
-// The probe's parts, as they see each other. It uses neither libstdc++ nor the heap, and avoids
-// libc inside a region: grindgate can leave out the probe's own cost, but not that of its callees.
+// The declarations that the probe's files share. The probe uses neither libstdc++ nor the heap. It
+// also avoids libc inside the measured region, because the runner can subtract the cost of the
+// probe's own code, but not the cost of the functions that it calls.
 
 #include <array>
 #include <atomic>
 #include <cstddef>
 #include <span>
 
+#include "probe/arch/x86_64.h"
 #include "protocol/protocol.h"
 
 #define GRINDGATE_EXPORT extern "C" __attribute__((visibility("default")))
 
 namespace grindgate::probe {
 
+using arch::raw_syscall;
 using protocol::after_prefix;
 using protocol::Event;
 using protocol::Meter;
 using protocol::Scope;
 
 using ShortText = protocol::FixedText<128>;
-using LongText = protocol::FixedText<4000>;  // with an event's prefix, still one atomic pipe write
+// An event with this much text still fits in one atomic write to a pipe.
+using LongText = protocol::FixedText<4000>;
 
 struct State {
-  bool active = false;  // under Valgrind, started by grindgate
+  bool active = false;  // whether grindgate started this process, under Valgrind
   protocol::Mode mode;
-  unsigned long image = 0;
-  std::span<char> start_up_heap;
-  long pid = 0;  // differs from getpid() in a process that the probe did not see start
+  unsigned long image = 0;        // the number of execs that this process has made
+  std::span<char> start_up_heap;  // the memory that select_case searches
+  long pid = 0;                   // differs from getpid() in a process whose fork the probe missed
 
-  bool open = false;             // inside the region
-  unsigned long heap_bound = 0;  // no peak of the region has been higher
+  bool in_region = false;
+  unsigned long heap_bound = 0;  // an upper bound on the heap's peak in the region so far
   bool paused = false;
-  bool own_new = false;       // the program's own operator new ran inside it
-  bool own_new_seen = false;  // and took memory from malloc
+  bool own_new_ran = false;          // whether the program's own operator new ran in the region
+  bool own_new_used_malloc = false;  // whether it took memory from malloc there
   std::atomic_flag allocator_lock;
 };
 extern constinit State state;  // NOLINT(bugprone-dynamic-static-initializers)
 
 // state.cpp
-long raw_syscall(long number, long a = 0, long b = 0, long c = 0, long d = 0);
-// The value of a variable in an environment, or null.
-const char* variable(char* const* environment, const char* name);
+// Returns the path of one of the protocol's files.
 ShortText path_of(const char* file);
-void tell(Event event, const char* text = "");
+// Sends an event to the runner.
+void send_event(Event event, const char* text = "");
 
 // region.cpp
-// Callgrind runs uninstrumented until this is called. It drops every translation, so a server
-// calls it before it forks.
-void instrument();
-bool has_opened();
+// Callgrind runs without instrumentation until this is called. The switch discards all translated
+// code, so a fork server calls it before it forks and not in each child.
+void start_instrumentation();
+// Whether the region has been opened at any time in this process.
+bool region_was_opened();
 void open_region();
 void close_region();
-// Leaves what this thread does out of the region, until the next call.
+// Stops measuring this thread, or starts again if it was stopped.
 void toggle_pause();
-// In a new child of a process whose region is open: count its own work alone.
+// Makes a child that was forked inside the region count only its own work.
 void reopen_in_child();
 
-// steady.cpp: make what follows independent of what came before.
+// reset.cpp
 enum class Phase { set_up, test };
-void settle(Phase phase);
+// Makes the cost of the phase that follows independent of whatever ran before it.
+void reset_heap_and_caches(Phase phase);
+// Copies a null-terminated array of strings to new pages, each at a fixed alignment.
 char** copy_to_fresh_pages(char* const* strings);
 
 // server.cpp
-// Runs before any set-up, with or without forks, so that both ways see the same heap. It also
-// leaves the probe's own code translated for each child.
+// Must run before any test's set-up, whether or not the tests are forked, so that they see the same
+// heap in both cases. It also leaves the probe's own code translated for each child.
 void prepare_to_serve();
-// Asks grindgate whether to run something, forking as often as it says. True where it is to run.
-bool take_turn(protocol::Point point, const char* name);
-// Ends a child that was forked inside main, as if it had exited with this code. In any other
+// Asks the runner whether to run what follows `point`, and forks as often as the runner says.
+// Returns true in each process that should run it.
+bool should_run(protocol::Point point, const char* name);
+// Ends a child that the server forked inside main, as if it had exited with this code. In any other
 // process it does nothing.
-void leave_if_child(int code);
+void exit_if_forked_child(int code);
 
 // selector.cpp
-// Asks which case the framework is to run, and selects it. False for none.
+// Asks the runner which case the framework should run, and selects it. Returns false for none.
 bool select_case();
 
 }  // namespace grindgate::probe

@@ -5,13 +5,13 @@
 #include "probe/probe.h"
 
 namespace {
-// Massif only needs an address to tell announced blocks apart: one for each level of forks.
-std::array<char, 64> ballast_names;
+// Massif identifies a declared block by its address alone. Each level of forks gets its own.
+std::array<char, 64> ballast_addresses;
 std::size_t fork_depth = 0;
 }  // namespace
 
 extern "C" __attribute__((noinline)) void grindgate_ballast(unsigned long bytes) {
-  VALGRIND_MALLOCLIKE_BLOCK(&ballast_names[fork_depth % ballast_names.size()], bytes, 0, 0);
+  VALGRIND_MALLOCLIKE_BLOCK(&ballast_addresses[fork_depth % ballast_addresses.size()], bytes, 0, 0);
 }
 
 namespace grindgate::probe {
@@ -34,47 +34,47 @@ void have_massif_write(const char* command, const char* prefix) {
 
 }  // namespace
 
-void instrument() {
+void start_instrumentation() {
   if (state.mode.meter == Meter::calls) CALLGRIND_START_INSTRUMENTATION;
 }
 
-bool has_opened() { return opened_before; }
+bool region_was_opened() { return opened_before; }
 
 void open_region() {
-  if (state.open) return;
-  tell(Event::open);
+  if (state.in_region) return;
+  send_event(Event::open);
   const bool first = !opened_before;
   opened_before = true;
   if (under_callgrind()) {
-    instrument();
-    if (first) settle(Phase::test);
-    state.open = true;
+    start_instrumentation();
+    if (first) reset_heap_and_caches(Phase::test);
+    state.in_region = true;
     VALGRIND_MONITOR_COMMAND("zero");
     return;
   }
-  if (first) settle(Phase::test);
-  // Plain heap mode has no earlier peak to beat, as massif sees no block from outside the region.
-  // It still needs a block to free at the end, since only a free makes massif record a peak.
+  if (first) reset_heap_and_caches(Phase::test);
+  // With Meter::heap there is no earlier peak, since massif sees no block from outside the region.
+  // A one-byte ballast is still needed, because massif records a peak only when a block is freed.
   if (first && state.mode.meter != Meter::heap) ballast = protocol::ballast_bytes;
   grindgate_ballast(ballast);
   if (first) have_massif_write("snapshot", protocol::heap_at_open);
-  state.open = true;
+  state.in_region = true;
 }
 
 void close_region() {
-  if (!state.open) return;
-  state.open = false;
+  if (!state.in_region) return;
+  state.in_region = false;
   if (under_callgrind()) {
     // Unlike CALLGRIND_DUMP_STATS, this covers every thread also with --separate-threads.
     VALGRIND_MONITOR_COMMAND("dump");
   } else {
-    VALGRIND_FREELIKE_BLOCK(&ballast_names[fork_depth % ballast_names.size()], 0);
+    VALGRIND_FREELIKE_BLOCK(&ballast_addresses[fork_depth % ballast_addresses.size()], 0);
     have_massif_write("all_snapshots", protocol::heap_at_close);
     if (state.mode.meter != Meter::pages)
       have_massif_write("xtmemory", protocol::allocations_at_close);
-    if (state.own_new && !state.own_new_seen) tell(Event::unseen);
+    if (state.own_new_ran && !state.own_new_used_malloc) send_event(Event::unseen);
   }
-  tell(Event::close);
+  send_event(Event::close);
 }
 
 void toggle_pause() {
@@ -88,7 +88,7 @@ void toggle_pause() {
 void reopen_in_child() {
   // A smaller ballast leaves more of the child's own sites above massif's threshold.
   ballast = state.mode.meter == Meter::heap ? state.heap_bound + 1 : protocol::ballast_bytes;
-  tell(Event::open, ShortText().number(ballast).c_str());
+  send_event(Event::open, ShortText().number(ballast).c_str());
   if (under_callgrind()) {
     VALGRIND_MONITOR_COMMAND("zero");
     return;

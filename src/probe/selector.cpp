@@ -1,6 +1,7 @@
-// Lets Catch2, doctest and Boost.Test read their arguments once for all cases: translating their
-// parsers is much of what a fork before main costs. A process of its own selects in the same way,
-// so that its heap is laid out alike.
+// Lets Catch2, doctest and Boost.Test parse their arguments once for all cases, because translating
+// their parsers is much of the cost of a fork before main. The arguments select a placeholder, and
+// each child overwrites it in the heap with its own case's name. A test that runs in a process of
+// its own is selected in the same way, so that its heap has the same layout.
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -15,7 +16,7 @@ namespace {
 
 std::array<char, 2 * protocol::longest_selector> halves;
 
-// Returns the size of a half, or 0 without the file.
+// Reads the selector file into `halves`. Returns the size of one half, or 0 if there is no file.
 std::size_t read_selector() {
   const int fd = open(path_of(protocol::selector_file).c_str(), O_RDONLY | O_CLOEXEC);
   if (fd < 0) return 0;
@@ -38,9 +39,10 @@ bool select_case() {
     if (at == nullptr) break;
     copies[count++] = at;
   }
-  // Under another allocator there is none. The framework then finds no case, and grindgate sees it.
+  // The placeholder is not found if the program has another allocator. The framework then runs no
+  // case, which the runner notices.
   if (count == 0) return true;
-  if (!take_turn(protocol::Point::cases, "")) return false;
+  if (!should_run(protocol::Point::cases, "")) return false;
   read_selector();
   for (std::size_t i = 0; i < count; ++i) memcpy(copies[i], halves.data() + size, size);
   return true;

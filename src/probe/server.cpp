@@ -1,4 +1,4 @@
-// The fork server: stops at a Point, and lets grindgate say what to run.
+// The fork server. It stops at each Point, and the runner says what to run from there.
 
 #include <alloca.h>
 #include <dlfcn.h>
@@ -27,7 +27,7 @@ using protocol::Answer;
 using protocol::Hazard;
 using protocol::Point;
 
-std::array<char, 4096> status_of(const char* path) {
+std::array<char, 4096> read_proc_file(const char* path) {
   std::array<char, 4096> text{};
   const int fd = open(path, O_RDONLY | O_CLOEXEC);
   if (read(fd, text.data(), text.size() - 1) < 0) text[0] = '\0';
@@ -36,14 +36,14 @@ std::array<char, 4096> status_of(const char* path) {
 }
 
 Hazard hazard_of_forking() {
-  if (strstr(status_of("/proc/self/status").data(), "\nThreads:\t1\n") == nullptr)
+  if (strstr(read_proc_file("/proc/self/status").data(), "\nThreads:\t1\n") == nullptr)
     return Hazard::thread;
   for (const auto clock : {ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF}) {
-    // One that fires once, as alarm() sets, is a watchdog: grindgate's timeout stands in for it.
+    // A timer that fires once, as from alarm(), is a watchdog, and grindgate's timeout replaces it.
     if (itimerval timer{}; getitimer(clock, &timer) == 0 && timerisset(&timer.it_interval))
       return Hazard::timer;
   }
-  if (*status_of("/proc/self/timers").data() != '\0') return Hazard::timer;
+  if (*read_proc_file("/proc/self/timers").data() != '\0') return Hazard::timer;
   siginfo_t child;
   return waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0 ? Hazard::child
                                                                              : Hazard::none;
@@ -52,10 +52,10 @@ Hazard hazard_of_forking() {
 Answer ask(Point point, const char* name) {
   LongText question;
   question << static_cast<char>(point) << static_cast<char>(hazard_of_forking()) << name;
-  // What was printed so far must be neither printed again by a child nor taken for its output.
+  // Otherwise a child would print the buffered output again, and it would look like the child's.
   fflush(nullptr);
   const int fd = open(path_of(protocol::answers_file).c_str(), O_RDONLY | O_CLOEXEC);
-  tell(Event::ask, question.c_str());
+  send_event(Event::ask, question.c_str());
   Answer answer = Answer::pass_over;
   while (read(fd, &answer, 1) < 0 && errno == EINTR) {
   }
@@ -63,39 +63,41 @@ Answer ask(Point point, const char* name) {
   return answer;
 }
 
-// Shared with the children. One that ends itself with SIGKILL leaves its wait status there.
-int* left_with = nullptr;
-pid_t leaver = 0;
+// Memory shared with the children. A child that ends itself with SIGKILL first stores here the wait
+// status that an exit would have given.
+int* child_wait_status = nullptr;
+// The pid of the child that the server forked inside main, which exits when its test is done.
+pid_t forked_child_pid = 0;
 
-// Returns true in the child, and false in the parent once the child's whole family is gone.
+// Returns true in the child, and false in the parent once the child and its descendants have ended.
 bool fork_and_wait() {
   // A child shares its parent's file offsets, and must not move them for the next one.
   std::array<off_t, 64> offsets{};
   for (int fd = 3; fd < static_cast<int>(offsets.size()); ++fd)
     offsets[fd] = lseek(fd, 0, SEEK_CUR);
-  struct sigaction plain {};
-  struct sigaction own {};
-  sigaction(SIGCHLD, &plain, &own);
+  struct sigaction default_action {};
+  struct sigaction program_action {};
+  sigaction(SIGCHLD, &default_action, &program_action);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 
-  if (left_with == nullptr)
-    left_with = static_cast<int*>(
+  if (child_wait_status == nullptr)
+    child_wait_status = static_cast<int*>(
         mmap(nullptr, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
-  *left_with = -1;
+  *child_wait_status = -1;
   const pid_t child = _Fork();  // unlike fork(), runs none of the program's atfork handlers
-  if (child == 0) return sigaction(SIGCHLD, &own, nullptr) == 0;
+  if (child == 0) return sigaction(SIGCHLD, &program_action, nullptr) == 0;
   int result = W_EXITCODE(126, 0);
   for (int status = 0;;) {
     const pid_t ended = waitpid(-1, &status, __WALL);
     if (ended < 0 && errno != EINTR) break;
     if (ended == child) result = status;
   }
-  if (*left_with >= 0) result = std::exchange(*left_with, -1);
-  sigaction(SIGCHLD, &own, nullptr);
+  if (*child_wait_status >= 0) result = std::exchange(*child_wait_status, -1);
+  sigaction(SIGCHLD, &program_action, nullptr);
   for (int fd = 3; fd < static_cast<int>(offsets.size()); ++fd) {
     if (offsets[fd] >= 0) lseek(fd, offsets[fd], SEEK_SET);
   }
-  tell(Event::done, ShortText().number(result).c_str());
+  send_event(Event::done, ShortText().number(result).c_str());
   return false;
 }
 
@@ -120,7 +122,7 @@ Main program_main = nullptr;
 int serve_main(int count, char** arguments, char**) {
   // GoogleTest's forks come later, so its start-up can still run uninstrumented.
   if (state.mode.scope != Scope::gtest_asking) prepare_to_serve();
-  if (!take_turn(Point::main, "")) return 0;
+  if (!should_run(Point::main, "")) return 0;
   arguments = read_arguments(arguments[0], count);
   return program_main(count, arguments, environ);
 }
@@ -130,24 +132,25 @@ int serve_main(int count, char** arguments, char**) {
 void prepare_to_serve() {
   static bool prepared = false;
   if (std::exchange(prepared, true)) return;
-  instrument();
-  settle(Phase::set_up);
+  start_instrumentation();
+  reset_heap_and_caches(Phase::set_up);
 }
 
-bool take_turn(Point point, const char* name) {
+bool should_run(Point point, const char* name) {
   const int saved_errno = errno;
   Answer answer = ask(point, name);
   while (answer == Answer::run_forked && !fork_and_wait()) answer = ask(point, name);
   errno = saved_errno;
-  if (answer == Answer::run_forked && point != Point::main) leaver = getpid();
+  if (answer == Answer::run_forked && point != Point::main) forked_child_pid = getpid();
   return answer != Answer::pass_over;
 }
 
-void leave_if_child(int code) {
-  if (getpid() != leaver) return;
+void exit_if_forked_child(int code) {
+  if (getpid() != forked_child_pid) return;
   fflush(nullptr);
-  // On an exit, or on a kill(), Valgrind would write each profile once more.
-  *left_with = W_EXITCODE(code & 0xff, 0);
+  // After exit() or kill(), Valgrind would write each profile once more. After sigqueue() it does
+  // not.
+  *child_wait_status = W_EXITCODE(code & 0xff, 0);
   sigqueue(getpid(), SIGKILL, {});
   _exit(code);
 }
@@ -155,7 +158,7 @@ void leave_if_child(int code) {
 using StartMain = int (*)(Main, int, char**, void*, void*, void*, void*);
 StartMain libc_start_main = nullptr;
 
-// Looked up before any region opens, as a search's cost depends on the libraries that are loaded.
+// This runs before any region opens, because the cost of dlsym depends on the loaded libraries.
 __attribute__((constructor(101))) static void find_libc_start_main() {
   libc_start_main = reinterpret_cast<StartMain>(dlsym(RTLD_NEXT, "__libc_start_main"));
 }
@@ -163,17 +166,18 @@ __attribute__((constructor(101))) static void find_libc_start_main() {
 // NOLINTNEXTLINE(readability-identifier-naming)
 GRINDGATE_EXPORT int __libc_start_main(Main main, int count, char** arguments, void* init,
                                        void* fini, void* loader_fini, void* stack_end) {
-  // Valgrind reads the original after each fork, so the program must not be able to change it.
+  // Valgrind reads the original environment after each fork, so the program gets a copy to change.
   if (state.active) environ = copy_to_fresh_pages(environ);
   if (state.active && (state.mode.meter == Meter::calls || state.mode.meter == Meter::marked)) {
-    // The arguments and the environment lie on the stack, and would shift every frame.
+    // The arguments and the environment lie on the stack, so their size would shift every frame.
+    // This padding puts main's frame at the same address, modulo 64 KiB, whatever their size.
     const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
     asm volatile("" : : "r"(alloca(here % (64 << 10) + 16)) : "memory");
   }
   program_main = main;
   const int code = libc_start_main(state.mode.asks_before_main ? serve_main : main, count,
                                    arguments, init, fini, loader_fini, stack_end);
-  asm volatile("");  // a tail call would give the padding back
+  asm volatile("");  // a tail call would release the padding
   return code;
 }
 

@@ -1,4 +1,4 @@
-// Start-up: reads the mode, and reports to grindgate.
+// The probe's start-up, and the events that it sends to the runner.
 
 #include <fcntl.h>
 #include <link.h>
@@ -17,14 +17,9 @@ namespace grindgate::probe {
 
 constinit State state;
 
-long raw_syscall(long number, long a, long b, long c, long d) {
-  asm volatile("mov %4, %%r10; syscall"
-               : "+a"(number)
-               : "D"(a), "S"(b), "d"(c), "r"(d)
-               : "rcx", "r10", "r11", "memory");
-  return number;
-}
+namespace {
 
+// Returns the value of a variable in an environment, or null.
 const char* variable(char* const* environment, const char* name) {
   for (; environment != nullptr && *environment != nullptr; ++environment) {
     const char* rest = after_prefix(*environment, name);
@@ -33,21 +28,24 @@ const char* variable(char* const* environment, const char* name) {
   return nullptr;
 }
 
+}  // namespace
+
 ShortText path_of(const char* file) {
   ShortText path;
   path << state.mode.directory << '/' << file;
   return path;
 }
 
-// The FIFO is opened each time, so that the program neither sees a descriptor nor can close it.
-void tell(Event event, const char* text) {
+// The FIFO is opened for each event, so that the program never sees its descriptor or closes it.
+void send_event(Event event, const char* text) {
   protocol::FixedText<4096> line;
   line.number(raw_syscall(SYS_getpid)) << ' ';
   line.number(state.image) << ' ' << static_cast<char>(event);
   for (; *text != '\0' && line.size() < 4090; ++text) line << (*text == '\n' ? ' ' : *text);
   line << '\n';
   auto path = path_of(protocol::events_file);
-  const long fd = raw_syscall(SYS_open, reinterpret_cast<long>(path.c_str()), O_WRONLY | O_CLOEXEC);
+  const long fd =
+      raw_syscall(SYS_openat, AT_FDCWD, reinterpret_cast<long>(path.c_str()), O_WRONLY | O_CLOEXEC);
   while (raw_syscall(SYS_write, fd, reinterpret_cast<long>(line.c_str()),
                      static_cast<long>(line.size())) == -EINTR) {
   }
@@ -56,11 +54,11 @@ void tell(Event event, const char* text) {
 
 namespace {
 
-int tell_object(dl_phdr_info* object, std::size_t, void* program) {
+int send_object_event(dl_phdr_info* object, std::size_t, void* program) {
   LongText text;
   text.number(object->dlpi_addr) << ' ';
   text << (*object->dlpi_name == '\0' ? static_cast<char*>(program) : object->dlpi_name);
-  tell(Event::object, text.c_str());
+  send_event(Event::object, text.c_str());
   return 0;
 }
 
@@ -82,8 +80,8 @@ __attribute__((constructor)) void start(int, char**, char** environment) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   if (realpath(reinterpret_cast<const char*>(getauxval(AT_EXECFN)), program.data()) == nullptr)
     program[0] = '\0';
-  tell(Event::image, program.data());
-  dl_iterate_phdr(tell_object, program.data());
+  send_event(Event::image, program.data());
+  dl_iterate_phdr(send_object_event, program.data());
   if (state.mode.scope == Scope::whole) open_region();
 }
 

@@ -19,14 +19,14 @@ namespace {
 
 // Each phase gets a heap of its own at a fixed address. It lies below the main stack, or callgrind
 // would take a switch to a fiber's stack on the heap for a return from every function.
-constexpr std::uintptr_t first_zone = 0x14'0000'0000;
-constexpr std::uintptr_t zone_bytes = 0x4'0000'0000;
-char* zone = nullptr;
-char* zone_break = nullptr;
+constexpr std::uintptr_t first_heap_address = arch::unused_address;
+constexpr std::uintptr_t heap_bytes = 0x4'0000'0000;
+char* heap_start = nullptr;
+char* heap_break = nullptr;
 // As under plain Valgrind, the break grows this far and malloc then goes on with mmap. The layout
 // that results decides a large heap's last-level misses, which should match callgrind's own.
 constexpr std::intptr_t break_bytes = 8 << 20;
-char* zone_mapped = nullptr;
+char* next_mapping = nullptr;
 bool break_was_refused = false;
 
 void* map_pages(char* address, std::size_t bytes, int protection) {
@@ -36,39 +36,42 @@ void* map_pages(char* address, std::size_t bytes, int protection) {
   return pages == MAP_FAILED ? nullptr : pages;
 }
 
-// Takes blocks of one size until malloc has no old memory left to make them from.
-void use_up(std::size_t bytes) {
+// Allocates blocks of one size, and never frees them, until malloc takes them from the new heap.
+void exhaust_old_heap(std::size_t bytes) {
   for (int i = 0; i < (1 << 24); ++i) {
     char* volatile block = static_cast<char*>(malloc(bytes));
-    if (block == nullptr || (block >= zone && block < zone + zone_bytes)) return;
+    if (block == nullptr || (block >= heap_start && block < heap_start + heap_bytes)) return;
   }
 }
 
-void settle_heap(Phase phase) {
+void start_new_heap(Phase phase) {
   static int is_glibc = -1;
   if (is_glibc < 0) {
-    is_glibc = dlsym(RTLD_DEFAULT, "malloc") == dlvsym(RTLD_NEXT, "malloc", "GLIBC_2.2.5") ? 1 : 0;
+    is_glibc =
+        dlsym(RTLD_DEFAULT, "malloc") == dlvsym(RTLD_NEXT, "malloc", arch::malloc_version) ? 1 : 0;
   }
   // Only the main thread's arena grows through sbrk.
   if (is_glibc == 0 || gettid() != getpid()) return;
-  const auto address = first_zone + static_cast<std::uintptr_t>(phase) * zone_bytes;
-  if (reinterpret_cast<std::uintptr_t>(zone) >= address) return;
-  zone = zone_break = reinterpret_cast<char*>(address);  // NOLINT(performance-no-int-to-ptr)
-  zone_mapped = zone + 2 * break_bytes;
+  const auto address = first_heap_address + static_cast<std::uintptr_t>(phase) * heap_bytes;
+  if (reinterpret_cast<std::uintptr_t>(heap_start) >= address) return;
+  heap_start = heap_break = reinterpret_cast<char*>(address);  // NOLINT(performance-no-int-to-ptr)
+  next_mapping = heap_start + 2 * break_bytes;
 
   constexpr std::size_t large = 64 << 10;
-  use_up(large);
-  for (std::size_t bytes = 1032; bytes >= 24; bytes -= 16) use_up(bytes);  // tcache's sizes
+  exhaust_old_heap(large);
+  for (std::size_t bytes = 1032; bytes >= 24; bytes -= 16)
+    exhaust_old_heap(bytes);  // tcache's sizes
   // The free top's size still depends on the old heap's, until it is cut and grown again.
   malloc_trim(0);
   void* volatile block = malloc(large);
   free(block);
-  // Where pages count, the test must not find any that are mapped already.
+  // When massif counts pages, the test must not find free pages that are already mapped.
   if (state.mode.meter == Meter::pages) malloc_trim(0);
 }
 
-void sweep_caches() {
-  // Each load straddles two lines, and a turn of the loop makes many: callgrind is slow at both.
+void flush_caches() {
+  // Callgrind is slow at each load and at each jump. So every load straddles two cache lines, and
+  // every iteration makes many loads.
   constexpr std::size_t loads = 32;
   const std::size_t stride = 2 * state.mode.shortest_line_bytes;
   static char* data = nullptr;
@@ -78,31 +81,28 @@ void sweep_caches() {
     // A fork copies the page tables only of a mapping that was written to.
     if (data != nullptr) *data = 1;
   }
-  // 32 KiB of jumps, one in each line of the instruction cache.
-  asm volatile(".rept 512\n jmp 1f\n .balign 64\n 1:\n .endr");
+  arch::flush_instruction_cache();
   if (data == nullptr) return;
   // Valgrind drops a load whose value is unused.
   static volatile short sink = 0;
   short sum = 0;
   for (const char* at = data + state.mode.shortest_line_bytes - 1;
        at < data + state.mode.largest_cache_bytes;) {
-    asm volatile(".rept %c3\n add (%1), %0\n add %2, %1\n .endr"
-                 : "+r"(sum), "+r"(at)
-                 : "r"(stride), "n"(loads));
+    arch::add_strided<loads>(sum, at, stride);
   }
   sink = static_cast<short>(sink + sum);
 }
 
 }  // namespace
 
-void settle(Phase phase) {
+void reset_heap_and_caches(Phase phase) {
   if (state.mode.meter == Meter::heap || state.mode.meter == Meter::stacks) return;
-  settle_heap(phase);
-  // A whole program starts on the empty caches that switching instrumentation on leaves.
-  if (state.mode.meter != Meter::pages && state.mode.scope != Scope::whole) sweep_caches();
+  start_new_heap(phase);
+  // A whole program needs no flush, because the caches are empty when instrumentation starts.
+  if (state.mode.meter != Meter::pages && state.mode.scope != Scope::whole) flush_caches();
 }
 
-// String routines cost more or less by where in a page their input lies.
+// The cost of libc's string routines depends on where in a page their input lies.
 char** copy_to_fresh_pages(char* const* strings) {
   std::size_t count = 0;
   std::size_t bytes = 0;
@@ -123,41 +123,45 @@ char** copy_to_fresh_pages(char* const* strings) {
   return copies;
 }
 
-// malloc takes a jump in the break as memory that someone else has claimed, and carries on there.
+// Moves the break into the current phase's heap. When the break jumps, malloc assumes that other
+// code has claimed the memory in between, and continues at the new address.
 GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, sbrk)(std::intptr_t change) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
-  void* old_break = zone_break;
-  if (zone == nullptr) {
+  void* old_break = heap_break;
+  if (heap_start == nullptr) {
     CALL_FN_W_W(old_break, original, change);
     return old_break;
   }
-  break_was_refused = change > zone + break_bytes - zone_break;
-  if (break_was_refused || change < zone - zone_break) return MAP_FAILED;
-  const auto page_after = [](char* place) { return zone + (place - zone + 4095) / 4096 * 4096; };
-  char* const mapped = page_after(zone_break);
-  char* const wanted = page_after(zone_break + change);
+  break_was_refused = change > heap_start + break_bytes - heap_break;
+  if (break_was_refused || change < heap_start - heap_break) return MAP_FAILED;
+  const auto page_after = [](char* place) {
+    return heap_start +
+           (place - heap_start + arch::page_bytes - 1) / arch::page_bytes * arch::page_bytes;
+  };
+  char* const mapped = page_after(heap_break);
+  char* const wanted = page_after(heap_break + change);
   if (wanted < mapped) raw_syscall(SYS_munmap, reinterpret_cast<long>(wanted), mapped - wanted);
   if (wanted > mapped && map_pages(mapped, wanted - mapped, PROT_READ | PROT_WRITE) == nullptr)
     return MAP_FAILED;
-  zone_break += change;
-  state.start_up_heap = {zone, zone_break};
+  heap_break += change;
+  state.start_up_heap = {heap_start, heap_break};
   return old_break;
 }
 
-// The mapping that stands in for a refused break also gets a fixed address.
+// When sbrk fails, malloc calls mmap instead. That mapping also gets a fixed address.
 GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, mmap)(void* address, std::size_t bytes,
                                                                  long protection, long flags,
                                                                  long fd, long offset) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
-  const bool stands_in = break_was_refused && address == nullptr &&
-                         static_cast<int>(flags) == (MAP_PRIVATE | MAP_ANONYMOUS) &&
-                         bytes % 4096 == 0 &&
-                         bytes < static_cast<std::size_t>(zone + zone_bytes - zone_mapped);
+  const bool replaces_sbrk =
+      break_was_refused && address == nullptr &&
+      static_cast<int>(flags) == (MAP_PRIVATE | MAP_ANONYMOUS) && bytes % arch::page_bytes == 0 &&
+      bytes < static_cast<std::size_t>(heap_start + heap_bytes - next_mapping);
   break_was_refused = false;
-  if (stands_in) {
-    address = std::exchange(zone_mapped, zone_mapped + bytes);
+  if (replaces_sbrk) {
+    address = std::exchange(next_mapping, next_mapping + bytes);
     flags |= MAP_FIXED;
   }
   void* pages = nullptr;

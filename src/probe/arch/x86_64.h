@@ -1,0 +1,54 @@
+#pragma once
+
+// Everything in the probe that is tied to the CPU. A port to another CPU adds a file like this one.
+
+#ifndef __x86_64__
+#error "grindgate's probe supports only x86-64"
+#endif
+
+#include <cstddef>
+#include <cstdint>
+
+namespace grindgate::probe::arch {
+
+inline constexpr long page_bytes = 4096;
+
+// The symbol version of glibc's malloc. Replacements such as jemalloc define no version.
+inline constexpr const char* malloc_version = "GLIBC_2.2.5";
+
+// The start of an address range that Valgrind leaves unused, and that lies below the main stack.
+inline constexpr std::uintptr_t unused_address = 0x14'0000'0000;
+
+// Makes a system call without libc, whose instructions would count as the test's. Returns the
+// kernel's result, which is -errno on failure.
+__attribute__((noinline)) inline long raw_syscall(long number, long a = 0, long b = 0, long c = 0,
+                                                  long d = 0) {
+  asm volatile("mov %4, %%r10; syscall"
+               : "+a"(number)
+               : "D"(a), "S"(b), "d"(c), "r"(d)
+               : "rcx", "r10", "r11", "memory");
+  return number;
+}
+
+// Makes stack traces end at the calling function, by declaring that its return address is 0. The
+// bytes are DW_CFA_val_expression, register 16 (rip), a length of 1, and DW_OP_lit0.
+__attribute__((always_inline)) inline void end_stack_traces_here() {
+  asm volatile(".cfi_escape 0x16, 16, 1, 0x30");
+}
+
+// Runs 32 KiB of jumps, one in each 64-byte line of the instruction cache.
+__attribute__((always_inline)) inline void flush_instruction_cache() {
+  asm volatile(".rept 512\n jmp 1f\n .balign 64\n 1:\n .endr");
+}
+
+// Makes `Loads` two-byte loads that lie `stride` bytes apart, and adds them to `sum`. Leaves `at`
+// one stride past the last.
+template <std::size_t Loads>
+__attribute__((always_inline)) inline void add_strided(short& sum, const char*& at,
+                                                       std::size_t stride) {
+  asm volatile(".rept %c3\n add (%1), %0\n add %2, %1\n .endr"
+               : "+r"(sum), "+r"(at)
+               : "r"(stride), "n"(Loads));
+}
+
+}  // namespace grindgate::probe::arch

@@ -4,19 +4,20 @@
 # shellcheck source=action/common.sh
 source "${BASH_SOURCE%/*}/common.sh"
 
-base=${INPUT_BASE_REF:-$(cd -- "$INPUT_WORKING_DIRECTORY" && bash "${BASH_SOURCE%/*}/base-ref.sh")}
+base_ref=${INPUT_BASE_REF:-$(cd -- "$INPUT_WORKING_DIRECTORY" && bash "${BASH_SOURCE%/*}/base-ref.sh")}
 cd -- "$INPUT_WORKING_DIRECTORY"
 out=$STATE/out
 
-# Adds the paths in a list to `words`. A line is one path if that exists, and else globs apart by
-# spaces. A glob that matches nothing stays, for grindgate to report.
+# Adds the paths in a list to `arguments`. A line is one path if that exists, and otherwise a
+# list of globs separated by spaces. A glob that matches nothing is kept, so that
+# grindgate reports it.
 add_paths() {
   local line path paths
   while read -r line; do
     line=${line%$'\r'}
     # shellcheck disable=SC2206 # split and expanded on purpose
     if [[ -e $line ]]; then paths=("$line"); else paths=($line); fi
-    for path in "${paths[@]}"; do words+=("${path/#-/./-}"); done
+    for path in "${paths[@]}"; do arguments+=("${path/#-/./-}"); done
   done <<< "$1"
 }
 
@@ -33,32 +34,32 @@ accept_command() {
   [[ -z $INPUT_BASELINE ]] || printf ' --baseline %q' "$INPUT_BASELINE"
 }
 
-# Neither the tests nor the base's build get a token, or a way to steer later steps.
+# Neither the tests nor the merge base's build get a token, or a way to steer later steps.
 gate() {
   env -u GITHUB_TOKEN -u GH_TOKEN -u ACTIONS_RUNTIME_TOKEN -u ACTIONS_ID_TOKEN_REQUEST_TOKEN \
     -u GITHUB_OUTPUT -u GITHUB_ENV -u GITHUB_PATH -u GITHUB_STATE -u GITHUB_STEP_SUMMARY \
     -u STATE grindgate "$@"
 }
 
-if [[ $INPUT_RESULTS ]]; then words=(compare); else words=(run); fi
+if [[ $INPUT_RESULTS ]]; then arguments=(compare); else arguments=(run); fi
 add_paths "$INPUT_RESULTS$INPUT_BINARIES"
-words+=(--out "$out"
+arguments+=(--out "$out"
   ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"}
   ${INPUT_BUILD_DIR:+"--ctest=$INPUT_BUILD_DIR"} ${INPUT_SHARD:+"--shard=$INPUT_SHARD"})
 if [[ $INPUT_BASE_BUILD_COMMAND ]]; then
-  words+=("--against=$base" "--build-command=$INPUT_BASE_BUILD_COMMAND")
+  arguments+=("--against=$base_ref" "--build-command=$INPUT_BASE_BUILD_COMMAND")
 elif [[ $INPUT_SHARD ]]; then
-  words+=("--accept-command=# use the command in the joining job's report")
+  arguments+=("--accept-command=# use the command in the joining job's report")
 else
-  words+=("--review=$base" "--accept-command=$(accept_command)")
+  arguments+=("--review=$base_ref" "--accept-command=$(accept_command)")
 fi
 if ! xargs -r printf '%s\0' <<< "${INPUT_ARGS//$'\r'/}" > "$STATE/args" 2> /dev/null; then
   fail "args has a quote that is not closed on its line."
 fi
-mapfile -d '' -O "${#words[@]}" words < "$STATE/args"
+mapfile -d '' -O "${#arguments[@]}" arguments < "$STATE/args"
 
 code=0
-gate "${words[@]}" 2>&1 | tee "$STATE/log" || code=${PIPESTATUS[0]}
+gate "${arguments[@]}" 2>&1 | tee "$STATE/log" || code=${PIPESTATUS[0]}
 
 if [[ ! -f $out/summary.json ]]; then
   output verdict error

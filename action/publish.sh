@@ -8,7 +8,7 @@ out=$STATE/out
 run_url=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID
 
 # grindgate's last message, or else the end of what it printed.
-last_words() {
+last_message() {
   if [[ -s $STATE/log ]]; then
     tail -n 20 "$STATE/log" | tac | sed '/^grindgate: /q' | tac | head -c 4000 | tr '\r' ' ' |
       iconv -c -f UTF-8 -t UTF-8 || true
@@ -22,7 +22,7 @@ last_words() {
     cat "$out/report.md"
   else
     printf '## ❌ grindgate failed: there is no report\n\n'
-    last_words | sed 's/^/    /'
+    last_message | sed 's/^/    /'
   fi
   if [[ -f $out/grindgate.baseline.json ]]; then
     echo
@@ -36,7 +36,7 @@ last_words() {
 cat "$STATE/body.md" >> "$GITHUB_STEP_SUMMARY"
 
 if [[ ! -f $out/summary.json ]]; then
-  annotate error "$(last_words)"
+  annotate error "$(last_message)"
   output moved true
   exit
 fi

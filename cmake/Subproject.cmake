@@ -12,7 +12,7 @@ endif()
 
 set(GRINDGATE_CMAKE_ARGS "" CACHE STRING "More arguments for configuring grindgate's own build")
 
-# Empty flags keep out CXXFLAGS and LDFLAGS from the environment.
+# Setting the flags to nothing stops CMake from reading CXXFLAGS and LDFLAGS from the environment.
 set(settings -DCMAKE_CXX_FLAGS= -DCMAKE_EXE_LINKER_FLAGS= -DCMAKE_BUILD_TYPE=Release)
 set(inherited CMAKE_MAKE_PROGRAM CMAKE_CXX_COMPILER_LAUNCHER)
 if(NOT CMAKE_CROSSCOMPILING)

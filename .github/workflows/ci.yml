@@ -17,13 +17,20 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     container: debian:12
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
-      - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
+      - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+      # The container's user does not own the checkout, and the linters ask git for the files.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      # Debian 12 has neither Catch2 3 nor actionlint, so the scripts get them from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: scripts/test
+      - run: scripts/lint
 
   example:
     runs-on: ubuntu-24.04

@@ -8,6 +8,8 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+from harness import wait_until
+
 FLAGS = ("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--window-size=1280,900",
          "--remote-debugging-pipe")
@@ -15,7 +17,7 @@ KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "Home": 36, "ArrowRight": 39}
 
 
 class Browser:
-    """One page. `faults` holds its exceptions and logged errors, `requests` what it loaded."""
+    """One page. `errors` holds its exceptions and logged errors, `requests` what it loaded."""
 
     def __init__(self, profile: Path) -> None:
         program = shutil.which("chromium")
@@ -29,7 +31,7 @@ class Browser:
         self.unread = b""
         self.last_id = 0
         self.session: dict[str, str] = {}
-        self.faults: list[Any] = []
+        self.errors: list[Any] = []
         self.requests: list[str] = []
         self.loaded = False
         target = self.call("Target.createTarget", url="about:blank")
@@ -52,7 +54,7 @@ class Browser:
         message = json.loads(text)
         match message.get("method"):
             case "Runtime.exceptionThrown" | "Log.entryAdded":
-                self.faults.append(message["params"])
+                self.errors.append(message["params"])
             case "Network.requestWillBeSent":
                 self.requests.append(message["params"]["request"]["url"])
             case "Page.loadEventFired":
@@ -64,8 +66,14 @@ class Browser:
         self.last_id += 1
         request = {"id": self.last_id, "method": method, "params": params, **self.session}
         self.process.stdin.write(json.dumps(request).encode() + b"\0")
-        while (message := self.receive()).get("id") != self.last_id:
-            pass
+        message: dict[str, Any] = {}
+
+        def is_answered() -> bool:
+            nonlocal message
+            message = self.receive()
+            return message.get("id") == self.last_id
+
+        wait_until(is_answered, f"the answer to {method}", pause=0)
         assert "error" not in message, message
         return message["result"]
 
@@ -73,8 +81,7 @@ class Browser:
         self.requests.clear()
         self.loaded = False
         self.call("Page.navigate", url=path.as_uri())
-        while not self.loaded:
-            self.receive()
+        wait_until(lambda: self.loaded or not self.receive(), "the page to load", pause=0)
 
     def evaluate(self, script: str) -> Any:
         """The value of `script`, once the page has handled the events that were waiting."""

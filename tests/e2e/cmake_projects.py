@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness import BUILD, ROOT, Run, Word, check
+from harness import BUILD, ROOT, Argument, Run, check, run_command
 
 MULTI = "Ninja Multi-Config"
 
@@ -47,9 +47,9 @@ class Project:
     def out(self) -> Path:
         return self.build / "grindgate-out" / ("Debug" if self.generator == MULTI else "")
 
-    def run(self, *words: Word, out: str = "") -> Run:
-        done = subprocess.run(words, cwd=self.source.parent, stdout=subprocess.PIPE,
-                              stderr=subprocess.STDOUT, text=True, timeout=900)
+    def run(self, *arguments: Argument, out: str = "") -> Run:
+        done = run_command(arguments, cwd=self.source.parent, stdout=subprocess.PIPE,
+                           stderr=subprocess.STDOUT)
         return Run(done.returncode, done.stdout, self.out / out)
 
     def configure(self, *options: str) -> Run:

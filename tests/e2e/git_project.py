@@ -2,11 +2,10 @@
 
 import json
 import os
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import Word, check
+from harness import Argument, check, run_command
 
 BUILD = "mkdir -p build && gcc -O1 -g src/work.c -o build/work"
 CONFIG = "targets: [{name: work, command: [build/work, data/rounds.txt]}]\ntools: [callgrind]\n"
@@ -56,9 +55,9 @@ class Repo:
                      ".gitignore": "build/\ngrindgate-out/\n", **(files or {})})
         return repo
 
-    def git(self, *words: Word) -> str:
-        done = subprocess.run(["git", "-c", "protocol.file.allow=always", *words], cwd=self.folder,
-                              env={**os.environ, **GIT_ENV}, capture_output=True, text=True)
+    def git(self, *arguments: Argument) -> str:
+        done = run_command(["git", "-c", "protocol.file.allow=always", *arguments],
+                           cwd=self.folder, env={**os.environ, **GIT_ENV}, capture_output=True)
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 

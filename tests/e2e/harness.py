@@ -5,39 +5,70 @@ import hashlib
 import json
 import os
 import subprocess
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = ROOT / "tests/e2e/programs"
-BUILD = Path(os.environ.get("GRINDGATE_BUILD", ROOT / "build")).resolve()
+BUILD = Path(os.environ.get("GRINDGATE_BUILD", ROOT / "build/dev")).resolve()
 GRINDGATE = BUILD / "bin/grindgate"
 GTEST = ("-lgtest_main", "-lgtest", "-pthread")
 
-Word = str | Path
+Argument = str | Path
 
 
-def check(*words: Word, cwd: Path | None = None) -> str:
+# The seconds after which any wait fails its test. This only catches a hang, and times nothing.
+DEADLINE = 900
+
+
+def wait_until(is_done: Callable[[], object], what: str, seconds: float = DEADLINE,
+               pause: float = 0.02) -> None:
+    """Calls `is_done` until it returns a true value, and fails the test at the deadline."""
+    deadline = time.monotonic() + seconds
+    while not is_done():
+        assert time.monotonic() < deadline, f"waited {seconds} s in vain for {what}"
+        time.sleep(pause)
+
+
+def run_command(arguments: Sequence[Argument], **options: Any) -> subprocess.CompletedProcess[str]:
+    """subprocess.run in text mode, with the deadline."""
+    return subprocess.run(arguments, text=True, timeout=DEADLINE, **options)
+
+
+@contextmanager
+def in_background(arguments: Sequence[Argument],
+                  **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    """Starts a process, and kills it if it is still running at the end of the block."""
+    with subprocess.Popen(arguments, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def check(*arguments: Argument, cwd: Path | None = None) -> str:
     """Runs a command that must succeed, and returns its standard output."""
-    done = subprocess.run(words, cwd=cwd, capture_output=True, text=True, errors="replace")
-    assert done.returncode == 0, f"{words} gave {done.returncode}:\n{done.stdout}{done.stderr}"
+    done = run_command(arguments, cwd=cwd, capture_output=True, errors="replace")
+    assert done.returncode == 0, f"{arguments} gave {done.returncode}:\n{done.stdout}{done.stderr}"
     return done.stdout
 
 
-def build(source: str, *flags: Word, compiler: str = "", name: str = "") -> Path:
+def build(source: str, *flags: Argument, compiler: str = "", name: str = "") -> Path:
     """Compiles a file of programs/ with -O2 -g and then `flags`, once for all tests and workers."""
     path = PROGRAMS / source
-    words = [compiler or ("gcc" if path.suffix == ".c" else "g++"), "-O2", "-g", path, *flags]
+    arguments = [compiler or ("gcc" if path.suffix == ".c" else "g++"), "-O2", "-g", path, *flags]
     inputs = [path, *sorted(PROGRAMS.glob("*.h"))]
-    key = hashlib.sha256(repr(words).encode() + b"".join(p.read_bytes() for p in inputs))
+    key = hashlib.sha256(repr(arguments).encode() + b"".join(p.read_bytes() for p in inputs))
     program = BUILD / "programs" / key.hexdigest()[:12] / (name or path.stem)
     program.parent.mkdir(parents=True, exist_ok=True)
     with open(program.parent / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not program.exists():
-            check(*words, "-o", program)
+            check(*arguments, "-o", program)
     return program
 
 
@@ -76,12 +107,15 @@ class Gate:
     """grindgate, started in a folder of the test's own."""
 
     folder: Path
+    program: Path = GRINDGATE
+    user: int | None = None  # the user and group id to run as, if not those of the tests
 
-    def __call__(self, *words: Word, env: Mapping[str, str] | None = None) -> Run:
-        done = subprocess.run(
-            [GRINDGATE, *words], cwd=self.folder, env={**os.environ, **(env or {})},
-            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=600)
-        out = words[words.index("--out") + 1] if "--out" in words else "grindgate-out"
+    def __call__(self, *arguments: Argument, env: Mapping[str, str] | None = None) -> Run:
+        done = run_command(
+            [self.program, *arguments], cwd=self.folder, env={**os.environ, **(env or {})},
+            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, user=self.user, group=self.user,
+            extra_groups=None if self.user is None else [])
+        out = arguments[arguments.index("--out") + 1] if "--out" in arguments else "grindgate-out"
         return Run(done.returncode, done.stdout, self.folder / out)
 
     def write(self, name: str, text: str) -> Path:
@@ -90,7 +124,7 @@ class Gate:
         path.write_text(text)
         return path
 
-    def configure(self, command: Sequence[Word], **keys: object) -> None:
+    def configure(self, command: Sequence[Argument], **keys: object) -> None:
         """Writes a grindgate.yml with one target, named "t"."""
-        target = {"name": "t", "command": [str(word) for word in command], **keys}
+        target = {"name": "t", "command": [str(argument) for argument in command], **keys}
         self.write("grindgate.yml", json.dumps({"targets": [target]}))

@@ -26,7 +26,7 @@ class GitHub:
     read_only: bool = False
     comments: list[dict[str, Any]] = field(default_factory=list)
     requests: list[tuple[str, str]] = field(default_factory=list)
-    faults: dict[str, list[Reply]] = field(default_factory=dict)  # the next replies, by method
+    errors: dict[str, list[Reply]] = field(default_factory=dict)  # the next replies, by method
 
     def add(self, body: str, user: dict[str, str]) -> dict[str, Any]:
         self.comments.append({"id": 4_000_000_001 + len(self.comments), "body": body, "user": user})
@@ -45,8 +45,8 @@ class GitHub:
     def answer(self, method: str, target: str, authorization: str, body: Any) -> Reply:
         self.requests.append((method, target))
         url, issues = urlsplit(target), f"/repos/{REPOSITORY}/issues"
-        if self.faults.get(method):
-            return self.faults[method].pop(0)
+        if self.errors.get(method):
+            return self.errors[method].pop(0)
         if authorization != f"Bearer {TOKEN}":
             return 401, {}, {"message": "Bad credentials"}
         if url.path == "/user":

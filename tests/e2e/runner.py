@@ -30,14 +30,14 @@ def evaluate(expression: str, context: dict[str, str]) -> str:
     if match := re.fullmatch(r"(.*)([=!])=(.*)", expression):
         same = evaluate(match[1], context).lower() == evaluate(match[3], context).lower()
         return "true" if same == (match[2] == "=") else ""
-    word = expression.strip()
-    if word.startswith("'"):
-        return word[1:-1]
+    token = expression.strip()
+    if token.startswith("'"):
+        return token[1:-1]
     # Any other name that is unknown is a misspelling, which no validator finds.
-    if step := re.fullmatch(r"steps\.(\w+)\.(outcome|outputs\.[\w-]+)", word):
-        assert step[1] in [one.get("id") for one in ACTION["runs"]["steps"]], word
-        return context.get(word, "")
-    return context[word]
+    if step := re.fullmatch(r"steps\.(\w+)\.(outcome|outputs\.[\w-]+)", token):
+        assert step[1] in [one.get("id") for one in ACTION["runs"]["steps"]], token
+        return context.get(token, "")
+    return context[token]
 
 
 def expand(value: object, context: dict[str, str]) -> str:

@@ -3,7 +3,6 @@
 import re
 import shutil
 import socket
-import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from git_project import Repo, stored
-from harness import BUILD, GRINDGATE, Gate, check
-from made_up import hostile_run, measured, store
+from harness import BUILD, GRINDGATE, Gate, check, run_command
+from sample_results import hostile_run, measured, store
 from mock_github import BOT, PERSON, GitHub, Reply, serve
 from runner import Event, Job, Runner, commands_in, pull_request
 
@@ -88,7 +87,7 @@ def test_a_read_only_token_is_a_warning(pull: Pull, ir: int, verdict: str) -> No
 
 
 def test_a_rate_limit_is_waited_out(pull: Pull) -> None:
-    pull.github.faults = {"POST": [(429, {"Retry-After": "1"}, {})], "GET": [
+    pull.github.errors = {"POST": [(429, {"Retry-After": "1"}, {})], "GET": [
         (403, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": str(int(time.time()))}, {})]}
     started = time.monotonic()
     job = pull.run(50_000).expect("passed")
@@ -105,7 +104,7 @@ def test_a_rate_limit_is_waited_out(pull: Pull) -> None:
 ])
 def test_an_api_failure_is_a_warning(pull: Pull, method: str, reply: Reply, tries: int,
                                      phrase: str) -> None:
-    pull.github.faults = {method: [reply] * 9}
+    pull.github.errors = {method: [reply] * 9}
     job = pull.run(50_000).expect("passed")
     assert job.says("warning", phrase) and job.annotations("error") == []
     assert pull.github.count(method) == tries and pull.github.comments == []
@@ -173,8 +172,8 @@ def test_names_and_output_stay_text(pull: Pull) -> None:
     assert {command.name for command in commands} == {"error", "warning", "notice"}
     assert all(command.properties["title"].startswith("grindgate") for command in commands)
     assert job.says("error", "a|b \\| `c`")
-    html = subprocess.run(["cmark-gfm", "-e", "table", "-e", "autolink", "--unsafe"], text=True,
-                          input=pull.github.comments[0]["body"], capture_output=True).stdout
+    html = run_command(["cmark-gfm", "-e", "table", "-e", "autolink", "--unsafe"],
+                       input=pull.github.comments[0]["body"], capture_output=True).stdout
     assert "@octocat" in html
     outside_code = re.sub(r"<code.*?</code>", "", html, flags=re.DOTALL)
     assert not re.search(r"@|<img|<script|example\.com", outside_code)

@@ -3,14 +3,12 @@
 import json
 import os
 import signal
-import subprocess
-import time
 from pathlib import Path
 
 import pytest
 
 from git_project import BUILD, CONFIG, GIT_ENV, SPIN_LINE, Repo, source
-from harness import GRINDGATE, Gate, Run, Word
+from harness import GRINDGATE, Argument, Gate, Run, in_background, wait_until
 
 CMAKE = "cmake -S . -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo && cmake --build build"
 LISTS = """\
@@ -28,10 +26,10 @@ def repo(tmp_path: Path) -> Repo:
     return Repo.start(tmp_path / "the user's work tree")
 
 
-def against(repo: Repo, *words: Word, build: str = BUILD, ref: str = "main", folder: str = "",
-            **env: str) -> Run:
+def against(repo: Repo, *arguments: Argument, build: str = BUILD, ref: str = "main",
+            folder: str = "", **env: str) -> Run:
     temp = repo.folder.parent / "temp"
-    run = Gate(repo.folder / folder)("run", "--against", ref, "--build-command", build, *words,
+    run = Gate(repo.folder / folder)("run", "--against", ref, "--build-command", build, *arguments,
                                      env={**GIT_ENV, "TMPDIR": str(temp), **env})
     assert list(temp.iterdir()) == []
     return run
@@ -181,11 +179,10 @@ def test_a_loosened_budget_is_shown(repo: Repo) -> None:
 
 def test_an_interrupt_leaves_nothing_behind(repo: Repo, tmp_path: Path) -> None:
     started = tmp_path / "started"
-    words = ["run", "--against", "main", "--build-command", f"touch {started}; sleep 100"]
-    with subprocess.Popen([GRINDGATE, *words], cwd=repo.build().folder,
-                          env={**os.environ, "TMPDIR": str(tmp_path / "temp")}) as process:
-        while not started.exists() and process.poll() is None:
-            time.sleep(0.02)
+    arguments = ["run", "--against", "main", "--build-command", f"touch {started}; sleep 100"]
+    with in_background([GRINDGATE, *arguments], cwd=repo.build().folder,
+                       env={**os.environ, "TMPDIR": str(tmp_path / "temp")}) as process:
+        wait_until(lambda: started.exists() or process.poll() is not None, "the build to start")
         process.terminate()
         assert process.wait(timeout=50) == -signal.SIGTERM
     assert list((tmp_path / "temp").iterdir()) == []

@@ -3,13 +3,13 @@
 import difflib
 import json
 import shutil
-import subprocess
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from cut_short import with_writes_cut_short
-from harness import GRINDGATE, ROOT, Gate
-from made_up import Entry, broken, measured, results_file
+from harness import DEADLINE, GRINDGATE, ROOT, Gate, in_background
+from sample_results import Entry, broken, measured, results_file
 
 FORMAT_1 = ROOT / "tests/fixtures/format-1"
 
@@ -136,12 +136,15 @@ def test_a_write_that_is_cut_short_leaves_the_old_baseline(gate: Gate, killed: b
 
 def test_accepts_at_once_lose_no_test(gate: Gate) -> None:
     results = results_file(gate, "r.json", [measured(f"{i}.{j}") for i in range(6) for j in "abc"])
-    runs = [subprocess.Popen([GRINDGATE, "accept", f"unit::{i}.*", "--from", results],
-                             cwd=gate.folder) for i in range(6)]
-    assert [run.wait() for run in runs] == [0] * 6
+    with ExitStack() as stack:
+        runs = [stack.enter_context(in_background(
+            [GRINDGATE, "accept", f"unit::{i}.*", "--from", results], cwd=gate.folder))
+            for i in range(6)]
+        assert [run.wait(DEADLINE) for run in runs] == [0] * 6
     assert len(json.loads(baseline(gate).read_text())["tests"]) == 18
 
 
+@pytest.mark.quick
 def test_files_of_format_1_open_whole(gate: Gate) -> None:
     shutil.copytree(FORMAT_1, gate.folder, dirs_exist_ok=True)
     run = gate("compare", "results.json").expect(

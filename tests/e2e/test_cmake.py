@@ -51,8 +51,8 @@ def test_arguments_reach_the_test_as_they_were_written(project_with: Maker) -> N
 def test_a_filter_names_cases_or_whole_ids(project_with: Maker) -> None:
     project = project_with('grindgate_add_tests(a NAME n FILTER "Sum.*" "n::Big")')
     project.configure().expect(0)
-    words = project.listed()["grindgate.n"]["command"]
-    assert [words[i + 1] for i, word in enumerate(words) if word == "--filter"] == [
+    arguments = project.listed()["grindgate.n"]["command"]
+    assert [arguments[i + 1] for i, flag in enumerate(arguments) if flag == "--filter"] == [
         "*::Sum.*", "n::Big"]
 
 

@@ -1,4 +1,4 @@
-"""An outside project takes grindgate in each way, goes green, accepts and goes red."""
+"""An outside project adopts grindgate by each method, then passes, accepts and fails."""
 
 import os
 import re
@@ -10,10 +10,10 @@ import pytest
 from cmake_projects import MULTI, Project, install
 from harness import BUILD, ROOT, check
 
-WAYS = [("package", "Unix Makefiles"), ("package", MULTI), ("fetch", "Ninja")]
-if os.environ.get("GRINDGATE_EVERY_WAY"):
+METHODS = [("package", "Unix Makefiles"), ("package", MULTI), ("fetch", "Ninja")]
+if os.environ.get("GRINDGATE_ALL_METHODS"):
     # For scripts/compat, since with Makefiles grindgate is compiled anew.
-    WAYS += [("package", "Ninja"), ("fetch", MULTI), ("subdirectory", "Unix Makefiles")]
+    METHODS += [("package", "Ninja"), ("fetch", MULTI), ("subdirectory", "Unix Makefiles")]
 CTEST_FAILED = 8
 NEST = BUILD.parent.relative_to(ROOT) if ROOT in BUILD.parents else Path()
 
@@ -36,12 +36,13 @@ def tool_options(via: str) -> list[str]:
     """For a fetched grindgate, those of the build under test, whose objects ccache then reuses."""
     if via != "fetch":
         return ["-DCMAKE_CXX_FLAGS_RELEASE=-O0"]
-    names = "CMAKE_(?:BUILD_TYPE|CXX_COMPILER|CXX_FLAGS)|GRINDGATE_WERROR|fmt_DIR|yaml-cpp_DIR"
+    names = ("CMAKE_(?:BUILD_TYPE|CXX_COMPILER|CXX_FLAGS)|GRINDGATE_(?:UNITY|WERROR)|fmt_DIR|"
+             "yaml-cpp_DIR")
     cache = (BUILD / "CMakeCache.txt").read_text()
     return ["-D" + entry for entry in re.findall(f"^(?:{names}):.*", cache, re.MULTILINE)]
 
 
-@pytest.mark.parametrize("via, generator", WAYS)
+@pytest.mark.parametrize("via, generator", METHODS)
 def test_green_accept_red(
         via: str, generator: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("CCACHE_BASEDIR", str(tmp_path))

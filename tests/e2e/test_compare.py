@@ -2,7 +2,7 @@
 
 import pytest
 from harness import Gate
-from made_up import Entry, broken, measured, results_file, store
+from sample_results import Entry, broken, measured, results_file, store
 
 CONDITIONS = {"unit": {"settings": {"LL": "8388608,16,64"}, "toolchain": {"compiler": "gcc 12"}}}
 SUITE = [measured("A"), measured("B", ir=100_000), measured("C", heap=8192), measured("D")]
@@ -38,6 +38,7 @@ def test_the_exit_code_and_every_file_follow_the_verdict(
     assert len(run.tests) == len(after) and (run.out / "report.html").exists()
 
 
+@pytest.mark.quick
 def test_a_filter_narrows_the_verdict_but_never_to_nothing(gate: Gate) -> None:
     results = store(gate, [measured(case) for case in "ABCD"], SUITE)
     gate("compare", results, "--filter", "*A", "--filter", "*D").expect(0, "All 2 tests")

@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 import yaml
 from harness import ROOT, Gate, Run
-from made_up import measured, store
+from sample_results import measured, store
 
 SCHEMA = json.loads((ROOT / "config/grindgate.schema.json").read_text())
 TIGHT = 'budgets:\n  - tests: "unit::*"\n    ir: {max_increase: 1%}\n'
@@ -58,7 +58,7 @@ def test_the_baseline_lies_beside_the_config_and_the_flag_beats_it(gate: Gate) -
         assert '"Ir": 1015000' in (gate.folder / path).read_text()
 
 
-def test_a_fault_is_exit_2_with_file_line_and_cause(gate: Gate) -> None:
+def test_an_error_is_exit_2_with_file_line_and_cause(gate: Gate) -> None:
     load(gate, TIGHT + "    peak_hep: 2 MiB\n").expect(
         2, 'grindgate.yml:4: unknown key "peak_hep"; did you mean "peak_heap"?')
     load(gate, "#" * (2 << 20)).expect(2, "grindgate.yml is larger than the limit of 1.00 MiB")

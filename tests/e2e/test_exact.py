@@ -4,17 +4,17 @@ import os
 from pathlib import Path
 
 import pytest
-from harness import GTEST, Gate, Word, build
+from harness import GTEST, Argument, Gate, build
 
 GOOGLETEST = Path("/usr/src/googletest/googletest")
 GTEST_SOURCES = (f"-I{GOOGLETEST}", GOOGLETEST / "src/gtest_main.cc", "-pthread")
 BUILDS = [("g++", "-O0", "static"), ("clang++", "-O2", "shared"), ("g++", "-flto", "static")]
-if os.environ.get("GRINDGATE_EVERY_WAY"):
+if os.environ.get("GRINDGATE_ALL_METHODS"):
     BUILDS = [(compiler, level, linking) for compiler in ("g++", "clang++")
               for level in ("-O0", "-O2", "-flto") for linking in ("static", "shared")]
 
 
-def gtest_for(level: str, linking: str) -> tuple[Word, ...]:
+def gtest_for(level: str, linking: str) -> tuple[Argument, ...]:
     whole = str(GOOGLETEST / "src/gtest-all.cc")
     if linking == "shared":
         library = build(whole, "-O0", "-g0", "-shared", "-fPIC", *GTEST_SOURCES, name="libgtest.so")
@@ -37,6 +37,7 @@ def test_a_loop_reads_within_one_percent(
         ("test", 100), ("fork 1", 100)]
 
 
+@pytest.mark.quick
 def test_every_kind_of_case_is_measured_by_itself(gate: Gate) -> None:
     program = build("kinds.cpp", *GTEST)
     run = gate("run", program).expect(0)

@@ -1,12 +1,11 @@
 """The whole gate on the example: measure, accept, judge and report."""
 
 import re
+import shlex
 import shutil
-from pathlib import Path
 from xml.etree import ElementTree
 
-import pytest
-from harness import ROOT, Gate, check
+from harness import GTEST, ROOT, Gate, build, check
 
 
 def build_example(gate: Gate, regression: str) -> None:
@@ -38,11 +37,37 @@ def test_each_regression_alone_fails_the_gate(gate: Gate) -> None:
     assert run.counters(case)["Ir"] == before[case]["counters"]["Ir"]
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", ROOT / "docs/cli.md"], ids=lambda p: p.name)
-def test_the_docs_name_only_flags_that_exist(gate: Gate, page: Path) -> None:
-    commands = "run accept compare list show import init doctor".split()
-    known = set(re.findall(r"--[a-z-]+", "".join(gate(c, "--help").output for c in commands)))
-    lines = re.findall(r"(?:^grindgate |^\| `-).*?(?: -- |$)", page.read_text(), re.M)
-    named = set(re.findall(r"--[a-z][a-z-]+", " ".join(lines)))
-    assert named <= known | {"--version"}
-    assert page.name == "README.md" or known - {"--help"} <= named
+def flags_in(text: str) -> set[str]:
+    return set(re.findall(r"--[a-z][a-z-]+", text))
+
+
+def test_the_readme_s_first_steps_work(gate: Gate) -> None:
+    blocks = re.findall(r"^```sh\n(.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S)
+    block = next(block for block in blocks if "grindgate init" in block)
+    steps = [shlex.split(line, comments=True)[1:] for line in block.splitlines()
+             if line.startswith("grindgate ")]
+    assert [step[0] for step in steps] == ["init", "run", "accept"]
+    program = gate.folder / steps[0][1]
+    program.parent.mkdir(exist_ok=True)
+    shutil.copy(build("exact.cpp", *GTEST), program)
+    runs = [gate(*step).expect(0) for step in steps]
+    runs[1].expect(0, "5 unchanged")
+
+
+def test_the_readme_names_only_commands_and_flags_that_exist(gate: Gate) -> None:
+    readme = (ROOT / "README.md").read_text()
+    lines = re.findall(r"^```sh\n(.*?)^```", readme, re.M | re.S) + re.findall(r"`(.+?)`", readme)
+    uses = re.findall(r"^grindgate ([a-z]+)([^#\n]*)", "\n".join(lines), re.M)
+    assert uses
+    usage = gate("--help").output
+    for command, arguments in uses:
+        assert re.search(rf"^  {command}  ", usage, re.M), command
+        assert flags_in(arguments.split(" -- ")[0]) <= flags_in(gate(command, "--help").output)
+
+
+def test_the_command_line_reference_names_every_flag_and_no_other(gate: Gate) -> None:
+    commands = re.findall(r"^  ([a-z]+)  ", gate("--help").output, re.M)
+    known = flags_in("".join(gate(command, "--help").output for command in commands))
+    page = (ROOT / "docs/cli.md").read_text()
+    named = flags_in(" ".join(re.findall(r"(?:^grindgate |^\| `-).*?(?: -- |$)", page, re.M)))
+    assert known and named - {"--version", "--help"} == known - {"--help"}

@@ -2,19 +2,21 @@
 
 import shutil
 
+import pytest
 from harness import GRINDGATE, GTEST, Gate, build, check
 
 
+@pytest.mark.quick
 def test_init_writes_a_gate_that_passes(gate: Gate) -> None:
     shutil.copy(build("exact.cpp", *GTEST), gate.folder / 'odd: "name"')
-    words = ("init", 'odd: "name"', "--name", "unit", "--env", "A=b: c", "--",
-             "--gtest_filter=*InBody")
-    run = gate(*words).expect(0, "with 1 test", "The gate takes about", "grindgate_add_tests(unit)",
-                              "uses: OWNER/grindgate")
+    arguments = ("init", 'odd: "name"', "--name", "unit", "--env", "A=b: c", "--",
+                 "--gtest_filter=*InBody")
+    run = gate(*arguments).expect(0, "with 1 test", "The gate takes about",
+                                  "grindgate_add_tests(unit)", "uses: OWNER/grindgate")
     assert "too small" not in run.output
     gate("run").expect(0, "1 unchanged")
     config = gate.write("grindgate.yml", "mine: [")
-    gate(*words).expect(2, "grindgate.yml exists; give --force")
+    gate(*arguments).expect(2, "grindgate.yml exists; give --force")
     assert config.read_text() == "mine: ["
 
 

@@ -1,9 +1,9 @@
 """One contract for every test framework."""
 
-import os
+from pathlib import Path
 
 import pytest
-from harness import GTEST, Gate, build
+from harness import GTEST, ROOT, Gate, build, check
 
 FLAGS = {
     "gtest": GTEST,
@@ -11,15 +11,21 @@ FLAGS = {
     "doctest": ("-DDOCTEST", "-O0"),
     "boost": ("-DBOOST", "-O0", "-lboost_unit_test_framework"),
 }
-# Debian 12 has no Catch2 3.
-if prefix := os.environ.get("GRINDGATE_CATCH3"):
-    FLAGS["catch3"] = ("-DCATCH3", f"-I{prefix}/include", f"-L{prefix}/lib",
-                       f"-Wl,-rpath,{prefix}/lib", "-lCatch2Main", "-lCatch2")
 
 
-@pytest.mark.parametrize("framework", FLAGS)
+def catch3_flags() -> list[str]:
+    """The flags for the system's Catch2 3 or, as Debian 12 has none, for conda-forge's."""
+    flags = ["-DCATCH3", "-lCatch2Main", "-lCatch2"]
+    if Path("/usr/include/catch2/catch_test_macros.hpp").exists():
+        return flags
+    prefix = check(ROOT / "scripts/conda-prefix", "catch2=3").strip()
+    return [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", *flags]
+
+
+@pytest.mark.parametrize("framework", [*FLAGS, "catch3"])
 def test_the_contract(gate: Gate, framework: str) -> None:
-    program = build("contract.cpp", *FLAGS[framework])
+    flags = catch3_flags() if framework == "catch3" else FLAGS[framework]
+    program = build("contract.cpp", *flags)
     run = gate("run", program).expect(3, "left in mid-test")
     # Boost.Test itself replaces a comma.
     tests = {case.removeprefix("c.").replace("_", ","): test for case, test in run.tests.items()}

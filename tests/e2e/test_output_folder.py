@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from cut_short import with_writes_cut_short
 from harness import Gate
-from made_up import measured, results_file
+from sample_results import measured, results_file
 
 LEDGER = "grindgate-files.txt"
 LASTING = {LEDGER, ".gitignore"}
@@ -25,12 +25,12 @@ def passed(gate: Gate) -> Path:
     return gate("compare", results_file(gate, "r.json", [measured("Old")])).expect(0).out
 
 
-@pytest.mark.parametrize("words", [
+@pytest.mark.parametrize("arguments", [
     ["r.json", "--config", "typo.yml"], ["r.json", "--bogus"], ["typo.json"],
     ["r.json", "--baseline", "."]])
-def test_a_command_that_fails_leaves_no_stale_report(gate: Gate, words: list[str]) -> None:
+def test_a_command_that_fails_leaves_no_stale_report(gate: Gate, arguments: list[str]) -> None:
     out = passed(gate)
-    gate("compare", *words).expect(2)
+    gate("compare", *arguments).expect(2)
     assert set(files_in(out)) == LASTING
 
 

@@ -1,12 +1,11 @@
 """The .deb, the tarball and the man page."""
 
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from harness import BUILD, GRINDGATE, Run, build, check
+from harness import BUILD, GRINDGATE, Gate, build, check, run_command
 
 
 def packed(generator: str, pattern: str, folder: Path) -> Path:
@@ -16,11 +15,7 @@ def packed(generator: str, pattern: str, folder: Path) -> Path:
 
 
 def assert_stands_alone(prefix: Path, folder: Path) -> None:
-    def grindgate(*words: str | Path) -> Run:
-        done = subprocess.run([prefix / "bin/grindgate", *words], cwd=folder, text=True,
-                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=600)
-        return Run(done.returncode, done.stdout, folder / "grindgate-out")
-
+    grindgate = Gate(folder, prefix / "bin/grindgate")
     assert (prefix / "share/man/man1/grindgate.1").is_file()
     assert (prefix / "share/cmake/grindgate/grindgate-config.cmake").is_file()
     program = build("witness.c")
@@ -49,8 +44,8 @@ def test_the_tarball_runs_the_gate(tmp_path: Path) -> None:
 
 @pytest.fixture
 def man_page() -> str:
-    done = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou", BUILD / "grindgate.1"],
-                          capture_output=True, text=True, check=True)
+    done = run_command(["groff", "-man", "-ww", "-Tascii", "-P-cbou", BUILD / "grindgate.1"],
+                       capture_output=True, check=True)
     assert done.stderr == ""
     return done.stdout
 

@@ -8,7 +8,7 @@ from typing import Any
 import html5lib
 import junitparser  # type: ignore
 from harness import Gate, Run, check
-from made_up import HOSTILE, hostile_run, measured, mixed_run, store
+from sample_results import HOSTILE, hostile_run, measured, mixed_run, store
 
 
 def junit_cases(run: Run) -> dict[str, Any]:
@@ -128,16 +128,16 @@ def test_show_prints_a_test_in_full(gate: Gate) -> None:
         "peak: 96.0 KiB useful, 4,096 B extra and 2,048 B of stacks", "80.0 KiB └ main",
         "stored/profiles/a/callgrind.out")
     assert "…" not in run.output
-    for words in (["unit::Csv.Large", "--from", "stored"], ["*.Lar*", "--out", "stored"]):
-        assert gate("show", *words).output.split("\n", 1)[1] == run.output.split("\n", 1)[1]
+    for arguments in (["unit::Csv.Large", "--from", "stored"], ["*.Lar*", "--out", "stored"]):
+        assert gate("show", *arguments).output.split("\n", 1)[1] == run.output.split("\n", 1)[1]
 
 
 def test_show_and_accept_say_which_results_they_use(gate: Gate) -> None:
     mixed_run(gate)
     then = time.time() - 2 * 3600 - 10
     os.utime(gate.folder / "stored/results.json", (then, then))
-    for words in (["show", "Csv.Large"], ["accept"]):
-        gate(*words, "--out", "stored").expect(
+    for arguments in (["show", "Csv.Large"], ["accept"]):
+        gate(*arguments, "--out", "stored").expect(
             0, "Using stored/results.json, written 2 h 00 min ago")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pytest
 from browser import Browser
 from harness import Gate
-from made_up import HOSTILE, hostile_run, measured, mixed_run, profile, store, with_profile
+from sample_results import HOSTILE, hostile_run, measured, mixed_run, profile, store, with_profile
 
 
 @pytest.fixture(scope="module")
@@ -18,9 +18,9 @@ def chromium(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Browser]:
 
 @pytest.fixture
 def page(chromium: Browser) -> Iterator[Browser]:
-    chromium.faults.clear()
+    chromium.errors.clear()
     yield chromium
-    assert chromium.faults == []
+    assert chromium.errors == []
     assert [url.rsplit("/", 1)[-1] for url in chromium.requests] == ["report.html"]
 
 

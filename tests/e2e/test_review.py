@@ -17,10 +17,10 @@ def origin(tmp_path: Path) -> Repo:
     return Repo.start(tmp_path / "origin", {"grindgate.yml": "", BASELINE: stored(a=100_000)})
 
 
-def review(repo: Repo, ref: str, *words: str, folder: str = "") -> Run:
+def review(repo: Repo, ref: str, *arguments: str, folder: str = "") -> Run:
     repo.write({"build/results.json": stored(a=200_000)})
     return Gate(repo.folder / folder)(
-        "compare", repo.folder / "build/results.json", "--review", ref, *words)
+        "compare", repo.folder / "build/results.json", "--review", ref, *arguments)
 
 
 def test_an_accepted_regression_passes_and_is_shown_in_every_report(origin: Repo) -> None:

@@ -31,10 +31,10 @@ def test_nothing_around_a_test_moves_it(gate: Gate) -> None:
 
 
 def test_joined_shards_equal_one_run(gate: Gate) -> None:
-    words = ("run", build("kinds.cpp", *GTEST), "--filter", "*::[PST]*")
-    whole = gate(*words).expect(0).tests
+    arguments = ("run", build("kinds.cpp", *GTEST), "--filter", "*::[PST]*")
+    whole = gate(*arguments).expect(0).tests
     gate("accept").expect(0)
-    sizes = [len(gate(*words, "--shard", f"{i}/3", "--out", f"shards/{i}").expect(0).tests)
+    sizes = [len(gate(*arguments, "--shard", f"{i}/3", "--out", f"shards/{i}").expect(0).tests)
              for i in (1, 2, 3)]
     assert sum(sizes) == len(whole) == 8 and min(sizes) >= 2
     joined = gate("compare", "shards").expect(0, "6 unchanged").tests

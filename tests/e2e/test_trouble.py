@@ -1,15 +1,14 @@
 """What cannot be measured is exit 3 with its cause, and costs no other test."""
 
 import os
-import resource
+import re
 import signal
-import subprocess
-import time
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from harness import GRINDGATE, GTEST, PROGRAMS, Gate, Word, build, check
+from harness import (DEADLINE, GRINDGATE, GTEST, PROGRAMS, Argument, Gate, Run, build, check,
+                     in_background, wait_until)
 
 
 def processes_in(folder: Path) -> list[str]:
@@ -22,6 +21,7 @@ def processes_in(folder: Path) -> list[str]:
     return found
 
 
+@pytest.mark.quick
 def test_a_plain_program_must_come_to_its_end(gate: Gate) -> None:
     gate("run", build("plain.c"), "--", "quit").expect(3, "it left through _exit")
     gate.configure(["sh", "-c", f"{build('plain.c')} quit"])
@@ -103,15 +103,15 @@ def test_clang_s_dwarf_5_is_read_or_diagnosed(gate: Gate) -> None:
         assert 1_000_000 < run.expect(0).counters("plain")["Ir"] < 1_020_000
 
 
-@pytest.mark.parametrize("words, cause", [
+@pytest.mark.parametrize("arguments, cause", [
     (["absent"], "absent does not exist"),
     ([PROGRAMS / "plain.c"], "is not an executable file"),
     (["/bin/true", "--filter", "typo"], "no test matches the filter typo"),
     (["/bin/true", "--valgrind", "/absent/valgrind"], "Valgrind was not found"),
     (["/bin/true", "--valgrind", "/bin/false"], "no working Valgrind"),
     (["/bin/true", "--working-directory", "absent"], "working directory absent")])
-def test_nothing_to_measure(gate: Gate, words: list[Word], cause: str) -> None:
-    run = gate("run", *words).expect(3, cause)
+def test_nothing_to_measure(gate: Gate, arguments: list[Argument], cause: str) -> None:
+    run = gate("run", *arguments).expect(3, cause)
     assert (run.out / "junit.xml").exists() and "improved" not in run.output
 
 
@@ -147,23 +147,34 @@ def test_a_script_alone_is_refused(gate: Gate) -> None:
 
 def test_gigabytes_of_output_cost_bounded_memory(gate: Gate) -> None:
     gate.configure([build("plain.c"), "flood"], tools=["massif"])
-    run = gate("run", "-j", "1").expect(3, "exit code 1")
-    assert len(run.tests["t"]["output"]) < 10_000
-    assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < 1_500_000
+    peaks = []
+    log = gate.folder / "log"
+    with log.open("w") as output, in_background(
+            [GRINDGATE, "run", "-j", "1"], cwd=gate.folder, stdout=output, stderr=output) as child:
+        # getrusage would give the peak of the largest descendant, which is Valgrind.
+        def has_ended() -> bool:
+            status = Path(f"/proc/{child.pid}/status").read_text()
+            peaks.extend(int(kib) for kib in re.findall(r"VmHWM:\s*(\d+)", status))
+            return child.poll() is not None
+
+        wait_until(has_ended, "grindgate to end")
+    run = Run(child.returncode, log.read_text(), gate.folder / "grindgate-out")
+    assert len(run.expect(3, "exit code 1").tests["t"]["output"]) < 10_000
+    assert max(peaks) < 16 * 1024  # in KiB; it needs about 10 MiB, and the program prints 2 GiB
 
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupt_leaves_no_process(gate: Gate, sent: signal.Signals) -> None:
-    words: list[Word] = [GRINDGATE, "run", build("trouble.cpp", *GTEST), "--filter", "*Hangs"]
-    with subprocess.Popen(words, cwd=gate.folder,
-                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as child:
+    with in_background(
+            [GRINDGATE, "run", build("trouble.cpp", *GTEST), "--filter", "*Hangs"], cwd=gate.folder,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as child:
         # grindgate, and for one tool its supervisor, two servers, the test and its daemon.
-        while len(processes_in(gate.folder)) < 6:
-            assert child.poll() is None
-            time.sleep(0.1)
+        wait_until(lambda: len(processes_in(gate.folder)) >= 6 or child.poll() is not None,
+                   "the test to start")
+        assert child.poll() is None
         os.kill(child.pid, sent)
-        assert child.wait() == -sent
-    for _ in range(300 if sent == signal.SIGKILL else 0):
-        time.sleep(0.1 if processes_in(gate.folder) else 0)
+        assert child.wait(DEADLINE) == -sent
+    if sent == signal.SIGKILL:
+        wait_until(lambda: not processes_in(gate.folder), "the processes to end", seconds=30)
     assert processes_in(gate.folder) == []
     assert not (gate.folder / "grindgate-out/junit.xml").exists()

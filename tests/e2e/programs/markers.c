@@ -13,8 +13,8 @@ static void* work(void* unused) {
   return unused;
 }
 
-int main(int count, char** words) {
-  const char* letters = count > 1 ? words[1] : "";
+int main(int argc, char** argv) {
+  const char* letters = argc > 1 ? argv[1] : "";
   const int starts = strchr(letters, 'i') != NULL;
   const int toggles = strchr(letters, 't') != NULL;
   const int dumps = strchr(letters, 'd') != NULL;

@@ -7,9 +7,9 @@
 #include <valgrind/callgrind.h>
 #endif
 
-int main(int, char** words) {
-  const bool by_rows = std::strcmp(words[1], "rows") == 0;
-  int size = std::atoi(words[2]);
+int main(int, char** argv) {
+  const bool by_rows = std::strcmp(argv[1], "rows") == 0;
+  int size = std::atoi(argv[2]);
   int** cells = new int*[size];
   for (int i = 0; i < size; ++i) cells[i] = new int[size];
   for (int i = 0; by_rows && i < size; ++i) {

@@ -69,14 +69,14 @@ static void unsteady(void) {
   fclose(runs);
 }
 
-int main(int count, char** words) {
-  const char* what = count > 1 ? words[1] : "child";
+int main(int argc, char** argv) {
+  const char* what = argc > 1 ? argv[1] : "child";
   if (strcmp(what, "child") == 0) {
     borrow(100000);
     spin(1000000);
   }
-  if (strcmp(what, "process") == 0) processes(words[2], words[0]);
-  if (strcmp(what, "heap") == 0) heaps(words[2]);
+  if (strcmp(what, "process") == 0) processes(argv[2], argv[0]);
+  if (strcmp(what, "heap") == 0) heaps(argv[2]);
   if (strcmp(what, "unsteady") == 0) unsteady();
   if (strcmp(what, "avx512") == 0) __asm__ volatile("vpxord %zmm0, %zmm0, %zmm0");
   if (strcmp(what, "quit") == 0) _exit(0);

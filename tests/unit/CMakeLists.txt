@@ -17,6 +17,8 @@ endfunction()
 
 grindgate_unit_tests(util text_test.cpp units_test.cpp)
 
+grindgate_unit_tests(protocol mode_test.cpp)
+
 grindgate_unit_tests(model model_test.cpp)
 
 grindgate_unit_tests(frameworks reports_test.cpp)

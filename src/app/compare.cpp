@@ -1,31 +1,35 @@
 #include <algorithm>
 #include <future>
 
-#include "app/against.h"
-#include "app/commands.h"
+#include "app/output.h"
 #include "app/publish.h"
-#include "app/stored_results.h"
+#include "app/use_cases.h"
+#include "store/json.h"
 
 namespace grindgate {
 
-ExitCode compare_command(const Options& options) {
-  OutputFolder out(options, kept_by_compare(options));
-  // Parsing the results and the baseline is most of the time that this takes.
-  auto loading = std::async(std::launch::async, load_stored, options.operands, out.path());
-  Project project = load_project(options);
+ExitCode compare_results(const ResultsRequest& request, const ReportRequest& report,
+                         Console& console) {
+  OutputFolder out = open_output(request);
+  // Parsing the results and the baseline takes most of the time, so they are read in parallel.
+  auto loading = std::async(std::launch::async, load_stored, request.places, out.path());
+  Project project = load_project(request.paths);
   StoredResults stored = loading.get();
 
-  const auto is_own = [&](const Part& part) { return is_in(project.out, part); };
+  const auto is_own = [&](const Part& part) { return is_in(out.path(), part); };
   if (std::ranges::none_of(stored.parts, is_own)) {
-    out.release_results();
+    out.remove_results();
   } else if (stored.parts.size() > 1) {
     throw bad_input(
         "the joined results would replace {}, which is one of their parts; choose another --out",
-        (project.out / results_name).string());
+        (out.path() / results_name).string());
   }
-  use_stored_base(project, options, stored, out);
+  if (auto base = request.paths.baseline ? std::nullopt : load_base_beside(stored, out.path())) {
+    if (!out.keeps_results()) out.write(base_name, results_to_json(*base));
+    project.compare_with_base(std::move(*base));
+  }
   const Results results = join_stored(std::move(stored)).results;
-  return publish(project, options, results, out, options.filters);
+  return publish(project, {request.paths, report, request.filters}, results, out, console);
 }
 
 }  // namespace grindgate

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <cstdio>
 
-#include "app/commands.h"
-#include "app/ctest.h"
+#include "app/project.h"
+#include "app/use_cases.h"
+#include "discover/discover.h"
 #include "discover/plan.h"
 #include "model/selection.h"
 #include "report/log_safe.h"
@@ -10,22 +10,20 @@
 
 namespace grindgate {
 
-ExitCode list_command(const Options& options) {
-  const Project project = options.shard ? load_project(options) : load_config(options);
-  const Workload workload = workload_for(project, options);
-  Plan plan = make_plan(workload.targets, options.filters, project.baseline_or_null());
-  plan.settled.insert(plan.settled.end(), workload.settled.begin(), workload.settled.end());
+ExitCode list_test_ids(const ProjectPaths& paths, const MeasureRequest& request, Console& console) {
+  // Only the split into shards depends on the baseline.
+  const Project project = request.shard ? load_project(paths) : load_config(paths);
+  const Workspace workspace;
+  const Workload workload = find_workload({project.config, request.tests, workspace});
+  Plan plan = make_plan(workload, workspace, project.baseline_or_null());
   std::vector<std::string> problems = workload.problems;
   for (const TestResult& test : plan.settled) {
     if (has_error(test)) problems.push_back(test.id + ": " + test.cause);
   }
   if (problems.empty() && plan.tests.empty()) problems.emplace_back("no test is selected");
-  if (options.shard) {
-    Shard shard = parse_shard(*options.shard);
-    keep_shard(plan, shard, true);
-  }
+  if (auto shard = request.shard) keep_shard(plan, *shard, true);
   std::ranges::sort(plan.tests, {}, &PlannedTest::id);
-  for (const PlannedTest& test : plan.tests) fmt::print("{}\n", log_safe(test.id));
+  for (const PlannedTest& test : plan.tests) console.print(log_safe(test.id + '\n'));
   if (!problems.empty()) throw refusal("{}", join(problems, "\n"));
   return ExitCode::passed;
 }

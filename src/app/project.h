@@ -4,37 +4,43 @@
 #include <optional>
 #include <string_view>
 
-#include "app/options.h"
+#include "app/requests.h"
 #include "model/config.h"
 #include "model/results.h"
+#include "vcs/git.h"
 
 namespace grindgate {
 
-// What every command starts from. Flags for measuring are not yet applied to `settings`.
+// A project's config and baseline.
 struct Project {
   Config config;
-  std::filesystem::path config_path;  // empty where there is no config
+  std::filesystem::path config_path;  // empty if there is no config
   std::filesystem::path baseline_path;
-  std::filesystem::path out;
-  std::optional<Results> baseline;  // absent where the file does not exist
-  bool baseline_named = false;      // by flag or config, so that `publish` reports its absence
-  bool baseline_is_base = false;    // it is the merge base's results, from --against
+  std::optional<Results> baseline;  // absent if the file does not exist
+  bool baseline_named = false;      // by the request or the config, so it must exist
+  bool baseline_is_base = false;    // it holds the merge base's results
 
   const Results* baseline_or_null() const { return baseline ? &*baseline : nullptr; }
+  void compare_with_base(Results base) {
+    baseline = std::move(base);
+    baseline_is_base = true;
+  }
 };
 
-// Parses a config's text, and looks for its commands on the disk.
-Config settings_from(std::string_view text, const std::filesystem::path& config_path);
-// The flag's, the config's or the default.
-std::filesystem::path baseline_path_for(const Options& options, const Config& config,
-                                        const std::filesystem::path& config_path);
-
-// Reads the config and the baseline. A damaged one, or a missing named config, is bad input.
-Project load_project(const Options& options);
+// Reads the config and the baseline. Throws an Error if either is damaged, or a named config is
+// missing.
+Project load_project(const ProjectPaths& paths);
 // The same without the baseline.
-Project load_config(const Options& options);
+Project load_config(const ProjectPaths& paths);
 
-// Reads a results file or a baseline.
-Results load_results(const std::filesystem::path& path);
+// Parses a config's text, and looks for its commands on the disk.
+Config config_from(std::string_view text, const std::filesystem::path& config_path);
+// The project's config as it is in a commit. A config that git does not track, such as a generated
+// one, counts as unchanged.
+Config config_at(const Repository& repository, const std::string& commit, const Project& project);
+
+// The request's path, else the config's, else the default.
+std::filesystem::path baseline_path_for(const ProjectPaths& paths, const Config& config,
+                                        const std::filesystem::path& config_path);
 
 }  // namespace grindgate

@@ -1,69 +1,89 @@
 #include "app/publish.h"
 
-#include <fmt/format.h>
-
-#include "app/review.h"
-#include "app/terminal.h"
+#include "app/command_line.h"
 #include "judge/judge.h"
 #include "judge/merge_base.h"
+#include "judge/review.h"
 #include "report/reports.h"
 #include "store/json.h"
-#include "util/text.h"
+#include "store/stored_results.h"
 
 namespace grindgate {
 namespace {
 
-std::string accept_command_for(const Options& options, const std::vector<std::string>& only) {
-  if (options.accept_command) return *options.accept_command;
-  std::vector<std::string> words = {"grindgate", "accept"};
-  words.insert(words.end(), only.begin(), only.end());
-  if (options.config) words.insert(words.end(), {"--config", *options.config});
-  if (options.baseline) words.insert(words.end(), {"--baseline", *options.baseline});
-  if (options.out) words.insert(words.end(), {"--out", *options.out});
-  return shell_command(words);
-}
-
-std::optional<Detail> stored_detail(const std::filesystem::path& out, const TestResult& test) {
-  if (test.profiles.empty()) return std::nullopt;
-  const std::filesystem::path file = out / test.profiles / "detail.json";
-  try {
-    return detail_from_json(read_file(file), file.string());
-  } catch (const Error&) {
-    // Results often travel without their profiles, and the verdict does not rest on them.
-    return std::nullopt;
-  }
-}
-
-Verdict verdict_on(const Project& project, const Options& options, const Results& results,
-                   const std::vector<std::string>& only) {
-  Verdict verdict = judge(results, project.baseline_or_null(), project.config.budgets, only);
+Verdict verdict_on(const Project& project, const PublishRequest& request, const Results& results) {
+  Verdict verdict =
+      judge(results, project.baseline_or_null(), project.config.budgets, request.only);
   if (project.baseline && project.baseline_is_base) {
     account_for_base(verdict, *project.baseline, project.config.budgets);
     return verdict;
   }
-  if (accepting_helps(verdict)) verdict.accept_command = accept_command_for(options, only);
+  if (accepting_helps(verdict))
+    verdict.accept_command =
+        request.report.accept_command.value_or(accept_command(request.paths, request.only));
   if (project.baseline_named && !project.baseline) {
-    add_problem(verdict, ExitCode::bad_input, BaselineNotFound{project.baseline_path.string()});
+    add_problem(verdict, ExitCode::bad_input, BaselineNotFound{project.baseline_path});
   } else if (!project.baseline) {
-    verdict.notices.emplace_back(NoBaselineYet{project.baseline_path.string()});
+    verdict.notices.emplace_back(NoBaselineYet{project.baseline_path});
   }
   return verdict;
 }
 
+// The baseline as it is in a commit whose config is `config`, or null if the commit has none. One
+// that has to be read is kept in `storage`.
+const Results* baseline_at(const Repository& repository, const std::string& commit,
+                           const Project& project, const ProjectPaths& paths, const Config& config,
+                           std::optional<Results>& storage) {
+  if (project.baseline_is_base) return project.baseline_or_null();
+  const std::filesystem::path path = baseline_path_for(paths, config, project.config_path);
+  const FileVersion file = repository.file_at(commit, path);
+  if (file.text) return &storage.emplace(results_from_json(*file.text, path));
+  const bool moved = path != project.baseline_path;
+  return file.in_git || moved ? nullptr : project.baseline_or_null();
+}
+
+// Adds the review of the edits to the gate since the merge base of `ref`. A review never changes
+// the exit code, so one that cannot be made is a notice. The verdict may point into `old_baseline`.
+void add_review(Verdict& verdict, const std::string& ref, const Project& project,
+                const PublishRequest& request, const Results& results,
+                std::optional<Results>& old_baseline) {
+  try {
+    const Repository repository(".");
+    const std::string commit = repository.merge_base(ref);
+    const Config old_config = config_at(repository, commit, project);
+    const Gate before{old_config, baseline_at(repository, commit, project, request.paths,
+                                              old_config, old_baseline)};
+    Review review = review_edits(results, verdict, before,
+                                 {project.config, project.baseline_or_null()}, request.only);
+    review.base = commit.substr(0, 10);
+    if (!commit.starts_with(ref)) review.base += " of " + ref;
+    verdict.review = std::move(review);
+  } catch (const Error& error) {
+    verdict.notices.emplace_back(ReviewFailed{ref, error.what()});
+  }
+}
+
 }  // namespace
 
-ExitCode publish(const Project& project, const Options& options, const Results& results,
-                 OutputFolder& out, const std::vector<std::string>& only) {
-  Verdict verdict = verdict_on(project, options, results, only);
-  std::optional<Results> reviewed_baseline;
-  add_review(verdict, project, options, results, only, reviewed_baseline);
+ExitCode publish(const Project& project, const PublishRequest& request, const Results& results,
+                 OutputFolder& out, Console& console) {
+  Verdict verdict = verdict_on(project, request, results);
+  std::optional<Results> old_baseline;
+  if (request.report.review)
+    add_review(verdict, *request.report.review, project, request, results, old_baseline);
 
+  const auto details = [&](const TestResult& test) -> std::optional<Detail> {
+    try {
+      return load_detail(out.path(), test);
+    } catch (const Error&) {
+      // The verdict does not depend on the details, so a damaged file only costs its charts.
+      return std::nullopt;
+    }
+  };
   if (!out.keeps_results()) out.write(results_name, results_to_json(results));
-  const ReportInput input{verdict,
-                          [&](const TestResult& test) { return stored_detail(out.path(), test); }};
   for (const ReportFormat& format : report_formats())
-    out.write(std::string(format.file), format.write(input));
-  fmt::print("{}", console_report(verdict, current_terminal(), options.out));
+    out.write(format.file, format.write({verdict, details}));
+  console.print(console_report(verdict, console.terminal(), request.paths.out));
   return verdict.exit_code;
 }
 

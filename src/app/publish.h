@@ -1,16 +1,24 @@
 #pragma once
 
-#include "app/options.h"
-#include "app/output_folder.h"
+#include <string>
+#include <vector>
+
+#include "app/console.h"
 #include "app/project.h"
-#include "model/results.h"
+#include "app/requests.h"
+#include "store/output_folder.h"
 #include "util/error.h"
 
 namespace grindgate {
 
-// Judges the results, writes results.json and the reports, prints the console report and gives the
-// exit code. `only` is as for judge().
-ExitCode publish(const Project& project, const Options& options, const Results& results,
-                 OutputFolder& out, const std::vector<std::string>& only = {});
+struct PublishRequest {
+  ProjectPaths paths;
+  ReportRequest report;
+  std::vector<std::string> only;  // as for judge()
+};
+
+// Judges the results, writes them and the reports into `out`, and prints the console report.
+ExitCode publish(const Project& project, const PublishRequest& request, const Results& results,
+                 OutputFolder& out, Console& console);
 
 }  // namespace grindgate

@@ -1,23 +1,46 @@
-#include "app/against.h"
-#include "app/cdash.h"
-#include "app/commands.h"
-#include "app/ctest.h"
+#include "app/measure.h"
+#include "app/measure_commit.h"
+#include "app/output.h"
 #include "app/publish.h"
+#include "app/use_cases.h"
 #include "os/child.h"
+#include "report/cdash.h"
+#include "store/json.h"
 
 namespace grindgate {
+namespace {
 
-ExitCode run_command(const Options& options) {
+Results measure_merge_base(const MergeBaseRequest& against, const Project& project,
+                           const MeasureRequest& request, Console& console) {
+  const Repository repository(".");
+  const std::string commit = repository.merge_base(against.ref);
+  console.log("Building and measuring the merge base, " + commit.substr(0, 10));
+  Results base =
+      measure_commit(repository, commit, against.build_command, project, request, console);
+  console.log("Back in the work tree");
+  return base;
+}
+
+}  // namespace
+
+ExitCode run_gate(const RunRequest& request, Console& console) {
   const DeferredInterrupts interrupts;
-  Project project = load_project(options);
-  OutputFolder out(options);
-  if (options.against || options.build_command) use_base_commit(project, options, out);
-  Results results = with_workload(project, options, [&](const Workload& workload) {
-    return measure_workload(project, options, workload, out);
-  });
+  Project project = load_project(request.paths);
+  OutputFolder out = open_output(request.paths);
+  ReportRequest report = request.report;
+  if (request.against) {
+    Results base = measure_merge_base(*request.against, project, request.measure, console);
+    out.write(base_name, results_to_json(base));
+    project.compare_with_base(std::move(base));
+    if (!report.review) report.review = request.against->ref;
+  }
+  Results results =
+      measure_tests(project, request.measure,
+                    {.scratch = out.scratch(), .balance_shards = !request.against}, console);
+  add_reproduce_commands(results, project, request);
   out.keep_profiles(results);
-  if (options.cdash) print_measurements(results);
-  return publish(project, options, results, out);
+  if (request.cdash) console.print(cdash_measurements(results));
+  return publish(project, {request.paths, report}, results, out, console);
 }
 
 }  // namespace grindgate

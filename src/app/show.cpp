@@ -1,15 +1,10 @@
-#include <fmt/format.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
 
-#include "app/commands.h"
-#include "app/stored_results.h"
-#include "app/terminal.h"
+#include "app/output.h"
+#include "app/use_cases.h"
 #include "report/profile_text.h"
-#include "store/json.h"
 #include "util/glob.h"
 #include "util/text.h"
 
@@ -23,7 +18,7 @@ std::string case_name_of(const std::string& id) {
   return colons == std::string::npos ? id : id.substr(colons + 2);
 }
 
-std::string without_capitals(std::string text) {
+std::string lower_case(std::string text) {
   for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return text;
 }
@@ -63,8 +58,8 @@ const TestResult& test_named(const Results& results, const std::string& name) {
     throw bad_input("\"{}\" matches {}; name one of them:{}", name, counted(found.size(), "test"),
                     candidate_lines(found));
   }
-  const auto like = tests_whose_id(results, [part = without_capitals(name)](const auto& id) {
-    return contains(without_capitals(id), part);
+  const auto like = tests_whose_id(results, [part = lower_case(name)](const auto& id) {
+    return contains(lower_case(id), part);
   });
   if (!like.empty()) {
     throw bad_input("\"{}\" matches no test; did you mean:{}", name, candidate_lines(like));
@@ -83,29 +78,22 @@ std::filesystem::path path_to_print(const std::filesystem::path& path) {
 
 }  // namespace
 
-ExitCode show_command(const Options& options) {
-  const auto out = output_path(options);
-  StoredResults stored = load_stored(options.from, out);
-  print_sources(stored);
-  auto joined = join_stored(std::move(stored));
+ExitCode show_test(const ResultsRequest& request, const std::string& name, Console& console) {
+  Joined joined = join_stored(load_and_announce(request, console));
   Results& results = joined.results;
   // One shard is enough to show its tests, so an error in joining matters only if nothing was read.
   if (results.tests.empty() && !joined.errors.empty()) throw bad_input("{}", joined.errors.back());
-  if (!options.filters.empty()) {
+  if (!request.filters.empty()) {
     std::erase_if(results.tests,
-                  [&](const auto& test) { return !glob_match_any(options.filters, test.id); });
+                  [&](const auto& test) { return !glob_match_any(request.filters, test.id); });
   }
-  const TestResult& test = test_named(results, options.operands.at(0));
+  const TestResult& test = test_named(results, name);
 
-  const auto folder = path_to_print(out / test.profiles);
-  const auto file = folder / "detail.json";
-  std::optional<Detail> detail;
-  if (!test.profiles.empty() && std::filesystem::exists(file)) {
-    detail = detail_from_json(read_file(file), file.string());
-  }
-  Terminal terminal = current_terminal();
-  terminal.cuts = isatty(STDOUT_FILENO) != 0;
-  fmt::print("\n{}", profile_report(test, detail, folder.string(), terminal));
+  const auto out = output_path(request.paths);
+  Terminal terminal = console.terminal();
+  terminal.cuts = console.is_terminal();
+  console.print('\n' + profile_report(test, load_detail(out, test),
+                                      path_to_print(out / test.profiles), terminal));
   return ExitCode::passed;
 }
 

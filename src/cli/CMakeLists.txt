@@ -1,6 +1,7 @@
-add_executable(grindgate main.cpp)
+add_executable(grindgate accept.cpp compare.cpp doctor.cpp flags.cpp import.cpp init.cpp list.cpp
+  main.cpp run.cpp shared_flags.cpp show.cpp standard_console.cpp)
 add_executable(grindgate::grindgate ALIAS grindgate)
-grindgate_check_includes(grindgate util model report app)
+grindgate_check_includes(grindgate util model report os app)
 target_link_libraries(grindgate PRIVATE grindgate_app CLI11::CLI11)
 target_compile_definitions(grindgate PRIVATE GRINDGATE_VERSION="${PROJECT_VERSION}")
 set_target_properties(grindgate PROPERTIES UNITY_BUILD ${GRINDGATE_UNITY} UNITY_BUILD_BATCH_SIZE 0

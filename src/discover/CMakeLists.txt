@@ -1,5 +1,6 @@
 grindgate_folder(discover
-  USES util protocol model frameworks profile backend  os
+  USES util model frameworks profile backend os
   LIBRARIES nlohmann_json::nlohmann_json
-  SOURCES binary.cpp ctest/fixtures.cpp ctest/identity.cpp ctest/listing.cpp plan.cpp program.cpp
-    sandbox.cpp)
+  SOURCES binary.cpp ctest/build.cpp ctest/fixtures.cpp ctest/identity.cpp ctest/listing.cpp
+    ctest/run.cpp ctest/selection.cpp ctest/targets.cpp discover.cpp plan.cpp program.cpp
+    sandbox.cpp workload.cpp)

@@ -94,8 +94,8 @@ void Binary::check_runtime(const Target& target) const {
   if (unseen.empty())
     unseen = find({"mallocx", "je_malloc*", "mi_*alloc*", "mi_new*", "tc_*alloc*", "tc_new*"},
                   Where::in_own_files);
-  // The probe's operator new would run in place of a library's. One that is part of a C++ runtime
-  // or of a whole allocator is meant to be replaced.
+  // Under massif, the probe's operator new runs in place of a library's. That is only right if the
+  // library is a C++ runtime or a complete malloc replacement.
   for (const File& file : std::span(files_).subspan(1)) {
     const auto defines = [&](std::string_view name) {
       return std::ranges::any_of(file.symbols, [&](const Symbol& symbol) {
@@ -137,8 +137,8 @@ bool Binary::defines_all(const std::vector<std::string>& globs) const {
 
 bool Binary::has_markers() const {
   using namespace std::string_view_literals;
-  // A client request's last rotation and exchange, and the codes of ZERO_STATS, TOGGLE_COLLECT and
-  // STOP_INSTRUMENTATION.
+  // Looks for the last two instructions of Valgrind's client request sequence, together with the
+  // request code of ZERO_STATS, TOGGLE_COLLECT or STOP_INSTRUMENTATION.
   constexpr auto request = "\x48\xc1\xc7\x33\x48\x87\xdb"sv;
   return std::ranges::any_of(files_, [&](const File& file) {
     const std::string_view code = file.is_own ? file.elf->section(".text") : "";

@@ -10,15 +10,16 @@
 
 namespace grindgate {
 
-// What can be told of a program and its libraries without running its code.
+// What the files of a program and its libraries show, without running its code.
 class Binary {
  public:
-  // The target's first word is a path. Refuses a program that Valgrind cannot measure rightly.
+  // The target's program is given by its path. Throws an Error for one that Valgrind would measure
+  // wrongly.
   explicit Binary(const Target& target);
 
-  // A script, or a shell: what it starts is what counts. Nothing else is known of it.
+  // Whether it is a script or a shell, in which case the programs that it starts are measured.
   bool is_wrapper() const { return files_.empty(); }
-  // Null where it shows the signs of none.
+  // Null if it has the symbols of no known framework.
   const Framework* framework() const;
   // Whether the program or a library defines a function for each glob over mangled names.
   bool defines_all(const std::vector<std::string>& globs) const;
@@ -26,8 +27,8 @@ class Binary {
   bool has_markers() const;
   bool has_debug_info() const;
   std::string compiler() const;
-  // The name that callgrind's --toggle-collect needs for a function. Refuses one that it would miss
-  // in whole or in part.
+  // The name that callgrind's --toggle-collect needs for a function. Throws an Error if
+  // callgrind would miss some or all of its calls.
   std::string toggle_for(const std::string& function) const;
 
  private:

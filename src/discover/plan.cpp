@@ -25,14 +25,14 @@ double expected_ir(const Results* baseline, const std::string& id) {
 
 }  // namespace
 
-Plan make_plan(const std::vector<Target>& targets, const std::vector<std::string>& filters,
-               const Results* baseline) {
-  Plan plan;
+Plan make_plan(const Workload& workload, const Workspace& workspace, const Results* baseline) {
+  const std::vector<std::string>& filters = workload.selection.filters;
+  Plan plan{.settled = workload.settled};
   std::set<std::string> ids;
-  for (const Target& target : targets) {
+  for (const Target& target : workload.targets) {
     if (!may_select_from(filters, target.name)) continue;
     try {
-      plan.programs.push_back(discover(target));
+      plan.programs.push_back(inspect(target, workspace));
     } catch (const Error& error) {
       if (ids.insert(target.name).second)
         plan.settled.push_back({.id = target.name, .cause = clean_text(error.what())});
@@ -43,7 +43,8 @@ Plan make_plan(const std::vector<Target>& targets, const std::vector<std::string
       const std::string name =
           program.framework == nullptr ? target.name : target.name + "::" + clean_line(test.name);
       std::string id = name;
-      for (int twin = 2; !ids.insert(id).second; ++twin) id = fmt::format("{} #{}", name, twin);
+      for (int number = 2; !ids.insert(id).second; ++number)
+        id = fmt::format("{} #{}", name, number);
       if (!filters.empty() && !glob_match_any(filters, id)) continue;
       if (test.disabled) {
         plan.settled.push_back({.id = id, .outcome = Outcome::skipped, .cause = "it is disabled"});
@@ -53,15 +54,6 @@ Plan make_plan(const std::vector<Target>& targets, const std::vector<std::string
     }
   }
   return plan;
-}
-
-Shard parse_shard(const std::string& text) {
-  const auto parts = split(text, '/');
-  const auto index = parts.size() == 2 ? whole_number(trim(parts[0])).value_or(0) : 0;
-  const auto count = parts.size() == 2 ? whole_number(trim(parts[1])).value_or(0) : 0;
-  if (index < 1 || index > count || count > 10000)
-    throw bad_input("--shard {}: give I/N, with I from 1 to N and N at most 10,000", text);
-  return {static_cast<int>(index), static_cast<int>(count)};
 }
 
 void keep_shard(Plan& plan, Shard& shard, bool balanced) {
@@ -75,16 +67,16 @@ void keep_shard(Plan& plan, Shard& shard, bool balanced) {
 
   std::vector<double> loads(shard.count);
   std::set<std::string> own;
-  std::string split_up;
+  std::string assignments;
   for (const auto& [negative_weight, id] : order) {
     const std::size_t index =
         balanced ? std::ranges::min_element(loads) - loads.begin()
                  : whole_number(digest(id), 16).value_or(0) % 1000003 % loads.size();
     loads[index] -= negative_weight;
     if (static_cast<int>(index) + 1 == shard.index) own.insert(id);
-    split_up += fmt::format("{} {}\n", index, id);
+    assignments += fmt::format("{} {}\n", index, id);
   }
-  shard.plan = digest(split_up);
+  shard.plan = digest(assignments);
   std::erase_if(plan.tests, [&](const PlannedTest& test) { return !own.contains(test.id); });
   std::erase_if(plan.settled, [&](const TestResult& test) { return !own.contains(test.id); });
 }

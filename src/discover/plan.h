@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "discover/program.h"
+#include "discover/workload.h"
 
 namespace grindgate {
 
@@ -20,17 +21,14 @@ struct PlannedTest {
 struct Plan {
   std::deque<Program> programs;
   std::vector<PlannedTest> tests;   // those to run; they point into `programs`
-  std::vector<TestResult> settled;  // disabled cases, and targets that cannot be measured
+  std::vector<TestResult> settled;  // those whose outcome is known without running them
 };
 
-// Discovers the targets that the filters may select from. `baseline` may be null.
-Plan make_plan(const std::vector<Target>& targets, const std::vector<std::string>& filters,
-               const Results* baseline);
+// Inspects the targets that the workload's filters may select from. `baseline` may be null.
+Plan make_plan(const Workload& workload, const Workspace& workspace, const Results* baseline);
 
-// Reads "I/N".
-Shard parse_shard(const std::string& text);
-// Keeps the shard's tests, and fills in its `plan`. `balanced` evens out the expected work;
-// otherwise a test's shard follows from its id alone, whatever other tests there are.
+// Keeps only the shard's tests, and fills in its `plan`. If `balanced` is set, the shards get about
+// the same expected work. Otherwise a test's shard follows from its id, whatever other tests exist.
 void keep_shard(Plan& plan, Shard& shard, bool balanced);
 
 }  // namespace grindgate

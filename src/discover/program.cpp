@@ -14,45 +14,48 @@ namespace {
 
 // Folds "env A=1 program" and "cmake -E env A=1 program" into the target itself.
 void unwrap(Target& target) {
-  auto& words = target.command;
-  const std::string launcher = std::filesystem::path(words.at(0)).filename();
+  auto& argv = target.command;
+  const std::string launcher = std::filesystem::path(argv.at(0)).filename();
   const bool is_cmake =
-      launcher == "cmake" && words.size() > 3 && words[1] == "-E" && words[2] == "env";
+      launcher == "cmake" && argv.size() > 3 && argv[1] == "-E" && argv[2] == "env";
   if (launcher != "env" && !is_cmake) return;
-  auto word = words.begin() + (is_cmake ? 3 : 1);
-  for (; word != words.end() && (word->starts_with('-') || contains(*word, "=")); ++word) {
-    std::string_view text = *word;
-    if (text == "-u" && word + 1 != words.end()) {
-      target.env.erase(*++word);
+  auto argument = argv.begin() + (is_cmake ? 3 : 1);
+  for (; argument != argv.end() && (argument->starts_with('-') || contains(*argument, "="));
+       ++argument) {
+    std::string_view text = *argument;
+    if (text == "-u" && argument + 1 != argv.end()) {
+      target.env.erase(*++argument);
     } else if (consume(text, "--unset=")) {
       target.env.erase(std::string(text));
     } else if (!text.starts_with('-')) {
-      target.env[word->substr(0, text.find('='))] = text.substr(text.find('=') + 1);
+      target.env[argument->substr(0, text.find('='))] = text.substr(text.find('=') + 1);
     } else if (text != "--" && text != "-i") {
       throw refusal(
           "the option {} of {} is not supported; set the variables with the target's \"env\"", text,
           launcher);
     }
   }
-  if (word == words.end()) throw refusal("{} is given no program to run", launcher);
-  if (contains(*word, "/")) *word = std::filesystem::path(target.working_directory) / *word;
-  words.erase(words.begin(), word);
+  if (argument == argv.end()) throw refusal("{} is given no program to run", launcher);
+  if (contains(*argument, "/"))
+    *argument = std::filesystem::path(target.working_directory) / *argument;
+  argv.erase(argv.begin(), argument);
   unwrap(target);
 }
 
-void locate(Target& target) {
+// Makes the paths of the program and of its working directory absolute.
+void locate(Target& target, const Workspace& workspace) {
   std::string& name = target.command.at(0);
-  const auto search_path =
-      target.env.contains("PATH") ? target.env["PATH"] : current_environment()["PATH"];
-  const auto path = find_program(name, search_path);
+  const auto path = find_program(name, target.env, workspace);
   if (!path) {
-    if (std::filesystem::exists(name)) throw refusal("{} is not an executable file", name);
+    if (exists(workspace.directory / name)) throw refusal("{} is not an executable file", name);
     throw refusal("{} does not exist{}; build it first", name,
                   contains(name, "/") ? "" : ", here or on PATH");
   }
   name = *path;
-  if (!target.working_directory.empty() && !std::filesystem::is_directory(target.working_directory))
+  const std::filesystem::path directory = workspace.directory / target.working_directory;
+  if (!is_directory(directory))
     throw refusal("its working directory {} does not exist", target.working_directory);
+  target.working_directory = directory;
 }
 
 const Framework* framework_for(const Target& target, const Binary& binary) {
@@ -67,7 +70,7 @@ std::vector<Case> list_with(const Framework& framework, const Program& program) 
       sandbox.command(program.target, framework.list_arguments(own, sandbox.report_path())),
       program.target.timeout);
   try {
-    // The exit code says nothing: Catch2 2 makes it the number of tests.
+    // The exit code is not checked, because Catch2 2 exits with the number of tests.
     if (status.signal != 0 || status.timed_out)
       throw refusal("it {}", status.timed_out ? "timed out" : "crashed");
     return framework.read_list(own, output, sandbox.take_report());
@@ -78,6 +81,7 @@ std::vector<Case> list_with(const Framework& framework, const Program& program) 
   }
 }
 
+// Tries the rows of the framework's major versions in turn, since their symbols are the same.
 void list_cases(Program& program) {
   const auto rows = frameworks();
   for (auto row = std::ranges::find(rows, program.framework);; ++row) {
@@ -108,7 +112,7 @@ void keep_wanted_cases(Program& program) {
     throw refusal("it has no case \"{}\", which CTest names; build it again", *absent.begin());
 }
 
-void settle_region(Program& program, const Binary& binary) {
+void resolve_region(Program& program, const Binary& binary) {
   Region& region = program.target.region;
   if (region.kind == RegionKind::automatic)
     region.kind = program.framework != nullptr ? RegionKind::test : RegionKind::process;
@@ -138,12 +142,13 @@ void settle_region(Program& program, const Binary& binary) {
 
 }  // namespace
 
-Program discover(Target target) {
+Program inspect(Target target, const Workspace& workspace) {
   unwrap(target);
-  locate(target);
+  locate(target, workspace);
+  pass_environment(workspace.env, target);
   const Binary binary(target);
   Program program{target, framework_for(target, binary), binary.is_wrapper()};
-  settle_region(program, binary);
+  resolve_region(program, binary);
   program.cases = {{}};
   if (program.framework != nullptr) list_cases(program);
   if (target.cases) keep_wanted_cases(program);

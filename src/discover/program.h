@@ -6,24 +6,27 @@
 #include "frameworks/framework.h"
 #include "model/results.h"
 #include "model/target.h"
+#include "os/process.h"
 
 namespace grindgate {
 
-// A target that is fit to be measured, and its tests.
+// A target that can be measured, and its tests.
 struct Program {
-  Target target;  // its first word is the real program's path, and its region is not `automatic`
+  // Its paths are absolute, its `env` is complete, and its region is not `automatic`.
+  Target target;
   const Framework* framework = nullptr;
-  bool is_wrapper = false;
+  bool is_wrapper = false;      // a script or a shell
   bool forks_at_tests = false;  // the probe can stop the framework after its start-up
-  std::string toggle;           // of a function region
-  std::vector<Case> cases;      // one without a name for a plain program
+  std::string toggle;           // for a function region, the value of --toggle-collect
+  std::vector<Case> cases;      // a plain program has one, without a name
   Conditions conditions;
   std::vector<std::string> notices;
 
   Arguments own_arguments() const { return {target.command.begin() + 1, target.command.end()}; }
 };
 
-// Inspects the target, and asks its framework for the list. Refuses with the cause and the remedy.
-Program discover(Target target);
+// Inspects the target's program, and asks its framework for the list of cases. If it cannot be
+// measured, throws an Error with the cause and the remedy.
+Program inspect(Target target, const Workspace& workspace);
 
 }  // namespace grindgate

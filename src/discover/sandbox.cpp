@@ -8,16 +8,16 @@ namespace grindgate {
 namespace fs = std::filesystem;
 namespace {
 
-// glibc picks its string routines and their thresholds by the CPU's maker and cache sizes. Those
-// that use "rep" count an instruction for each byte. A fixed mmap threshold no longer follows what
-// was freed earlier.
+// glibc picks its string routines and their thresholds by the CPU's maker and cache sizes, and the
+// routines that use "rep" count an instruction for each byte. malloc's mmap threshold, unless it is
+// fixed, depends on what was freed earlier. These settings remove both effects.
 constexpr const char* pinned_tunables =
     "glibc.cpu.hwcaps=-ERMS,-FSRM,-RTM:glibc.cpu.x86_data_cache_size=0x8000:"
     "glibc.cpu.x86_shared_cache_size=0x800000:glibc.cpu.x86_non_temporal_threshold=0x600000:"
     "glibc.cpu.x86_rep_movsb_threshold=0x600000:glibc.cpu.x86_rep_stosb_threshold=0x7fffffffffff:"
     "glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x4000000";
 
-// A framework would obey these even against its flags, and Valgrind would go to the network.
+// These would override a framework's flags, change Valgrind's options or make it use the network.
 const std::vector<std::string>& never_passed() {
   static const std::vector<std::string> names = {"GTEST_*",       "TESTBRIDGE_*",    "TEST_*SHARD*",
                                                  "BAZEL_TEST",    "XML_OUTPUT_FILE", "BOOST_TEST_*",
@@ -26,6 +26,17 @@ const std::vector<std::string>& never_passed() {
 }
 
 }  // namespace
+
+void pass_environment(const Environment& inherited, Target& target) {
+  for (const auto& [name, value] : inherited) {
+    // A CI runner's variables may hold tokens, so a glob is not enough to let them through.
+    const bool is_from_runner = glob_match_any({"GITHUB_*", "ACTIONS_*", "GH_TOKEN"}, name);
+    const bool wanted = is_from_runner ? std::ranges::count(target.pass_env, name) > 0
+                                       : glob_match_any(target.pass_env, name);
+    if (name == "VALGRIND_LIB" || (wanted && !glob_match_any(never_passed(), name)))
+      target.env.emplace(name, value);
+  }
+}
 
 Sandbox::Sandbox() : folder_("/tmp/grindgate-XXXXXX") { fs::create_directory(path() / "tmp"); }
 
@@ -50,14 +61,6 @@ Command Sandbox::command(const Target& target, const std::vector<std::string>& a
                    {"LD_BIND_NOW", "1"}}};
   command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
   Environment& env = command.env;
-  for (const auto& [name, value] : current_environment()) {
-    // Only a pattern that spells out a token's name lets it through.
-    const bool is_runners = glob_match_any({"GITHUB_*", "ACTIONS_*", "GH_TOKEN"}, name);
-    const bool wanted = is_runners ? std::ranges::count(target.pass_env, name) > 0
-                                   : glob_match_any(target.pass_env, name);
-    if (name == "VALGRIND_LIB" || (wanted && !glob_match_any(never_passed(), name)))
-      env[name] = value;
-  }
   for (const auto& [name, value] : target.env) env[name] = value;
   env.erase("DEBUGINFOD_URLS");
   env["GLIBC_TUNABLES"] =

@@ -10,21 +10,27 @@
 
 namespace grindgate {
 
+// Adds to the target's `env` the inherited variables that its `pass_env` lets through.
+void pass_environment(const Environment& inherited, Target& target);
+
 // A private folder for one start of a target, and the environment that it gets.
 class Sandbox {
  public:
   Sandbox();
 
-  // Its length never varies, and it holds nothing that Valgrind or LD_PRELOAD would misread.
+  // The path always has the same length, and no character that is special to Valgrind or
+  // LD_PRELOAD.
   const std::filesystem::path& path() const { return folder_.path(); }
   std::string report_path() const { return path() / "report.xml"; }
-  // Gives the framework's report, if any, and empties the file, which a server may hold open.
+  // Returns the framework's report, if any. The file is emptied and not removed, because a fork
+  // server may hold it open.
   std::string take_report() const;
 
-  // The target's program with `arguments`, in its working directory and a sealed environment.
+  // The target's program with `arguments`, in its working directory. It inherits no variables: it
+  // gets the target's `env` and a few fixed ones.
   Command command(const Target& target, const std::vector<std::string>& arguments) const;
 
-  // Lets each test of a fork server find the temporary folder as the one before it did.
+  // Called before and after each test of a fork server, so that no test sees another's files.
   void remember_temporary_files();
   void remove_new_temporary_files() const;
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "util/error.h"
 #include "util/glob.h"
+#include "util/text.h"
 
 namespace grindgate {
 
@@ -13,6 +15,15 @@ const TestResult* find_test(const Results& results, const std::string& id) {
 
 bool has_error(const TestResult& test) {
   return test.outcome != Outcome::measured && test.outcome != Outcome::skipped;
+}
+
+Shard parse_shard(const std::string& text) {
+  const auto parts = split(text, '/');
+  const auto index = parts.size() == 2 ? whole_number(trim(parts[0])).value_or(0) : 0;
+  const auto count = parts.size() == 2 ? whole_number(trim(parts[1])).value_or(0) : 0;
+  if (index < 1 || index > count || count > 10000)
+    throw bad_input("--shard {}: give I/N, with I from 1 to N and N at most 10,000", text);
+  return {static_cast<int>(index), static_cast<int>(count)};
 }
 
 bool is_lone_shard(const Results& results) { return results.shard && results.shard->count > 1; }

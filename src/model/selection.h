@@ -12,6 +12,9 @@ const TestResult* find_test(const Results& results, const std::string& id);
 // Neither measured nor skipped.
 bool has_error(const TestResult& test);
 
+// Reads "I/N".
+Shard parse_shard(const std::string& text);
+
 // Whether the results are one shard of several.
 bool is_lone_shard(const Results& results);
 

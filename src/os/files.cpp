@@ -12,6 +12,7 @@
 
 #include "util/error.h"
 #include "util/format.h"
+#include "util/glob.h"
 
 namespace grindgate {
 namespace fs = std::filesystem;
@@ -53,6 +54,12 @@ void write_atomically(const fs::path& path, std::string_view content) {
   const std::string cause = last_error();
   unlink(draft.c_str());
   throw refusal("cannot write {}: {}", path.string(), cause);
+}
+
+void remove_temporary_files(const fs::path& folder) {
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (glob_match(".grindgate-[0-9]*.tmp", entry.path().filename())) fs::remove(entry);
+  }
 }
 
 Descriptor lock_folder(const fs::path& folder, bool wait) {

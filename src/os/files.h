@@ -33,6 +33,9 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit = 1 <
 // A symbolic link is followed, and the file's permissions are kept.
 void write_atomically(const std::filesystem::path& path, std::string_view content);
 
+// Removes what a killed write_atomically left in a folder. The caller holds the folder's lock.
+void remove_temporary_files(const std::filesystem::path& folder);
+
 // Holds an exclusive lock on a folder while it lives. Waits for another holder if `wait` is set,
 // and otherwise refuses.
 Descriptor lock_folder(const std::filesystem::path& folder, bool wait);

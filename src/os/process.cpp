@@ -24,15 +24,22 @@ Environment current_environment() {
   return env;
 }
 
-std::optional<std::string> find_program(const std::string& name, const std::string& search_path) {
+std::optional<std::string> find_program(const std::string& name, const std::string& search_path,
+                                        const std::filesystem::path& directory) {
   const auto folders =
       contains(name, "/") ? std::vector<std::string_view>{""} : split(search_path, ':');
   for (const std::filesystem::path folder : folders) {
-    const std::filesystem::path path = folder / name;
+    const std::filesystem::path path = directory / folder / name;
     std::error_code ignored;
-    if (is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0) return absolute(path);
+    if (is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0) return path;
   }
   return std::nullopt;
+}
+
+std::optional<std::string> find_program(const std::string& name, const Environment& env,
+                                        const Workspace& workspace) {
+  const Environment& source = env.contains("PATH") ? env : workspace.env;
+  return find_program(name, source.contains("PATH") ? source.at("PATH") : "", workspace.directory);
 }
 
 ExitStatus ExitStatus::from_wait_status(int status) {

@@ -15,8 +15,21 @@ namespace grindgate {
 using Environment = std::map<std::string, std::string>;
 Environment current_environment();
 
+// Where relative paths start, and the variables that are inherited. It stands in for the process's
+// own directory and environment, so that one process can work in several checkouts.
+struct Workspace {
+  std::filesystem::path directory = std::filesystem::current_path();
+  Environment env = current_environment();
+};
+
 // The absolute path of a program, looked up on `search_path` unless its name holds a slash.
-std::optional<std::string> find_program(const std::string& name, const std::string& search_path);
+// Relative paths start at `directory`.
+std::optional<std::string> find_program(
+    const std::string& name, const std::string& search_path,
+    const std::filesystem::path& directory = std::filesystem::current_path());
+// The same on the PATH in `env` or, if that has none, on the workspace's.
+std::optional<std::string> find_program(const std::string& name, const Environment& env,
+                                        const Workspace& workspace);
 
 struct Command {
   std::vector<std::string> argv;  // the first is looked up on grindgate's own PATH

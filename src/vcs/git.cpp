@@ -9,9 +9,10 @@ namespace grindgate {
 namespace fs = std::filesystem;
 namespace {
 
-using GitWords = std::vector<std::string>;
+using GitArguments = std::vector<std::string>;
 
-CommandResult try_git(const fs::path& folder, const GitWords& words, const Environment& more = {}) {
+CommandResult try_git(const fs::path& folder, const GitArguments& arguments,
+                      const Environment& more = {}) {
   constexpr double timeout_seconds = 1800;
   // Warnings would spoil the output, so stderr is passed on only after a failure.
   Command command{.argv = {"sh", "-c", R"({ said=$("$@" 2>&1 >&3) || ! printf %s "$said"; } 3>&1)",
@@ -19,34 +20,34 @@ CommandResult try_git(const fs::path& folder, const GitWords& words, const Envir
                            "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c",
                            "submodule.recurse=false", "-c", "gc.auto=0", "--literal-pathspecs"},
                   .directory = folder,
-                  .env = environment_outside_git()};
-  command.argv.insert(command.argv.end(), words.begin(), words.end());
+                  .env = environment_outside_git(current_environment())};
+  command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
   command.env["GIT_TERMINAL_PROMPT"] = "0";
   command.env.insert(more.begin(), more.end());
   return run_and_capture(command, timeout_seconds);
 }
 
-std::string git_output(const fs::path& folder, const GitWords& words,
+std::string git_output(const fs::path& folder, const GitArguments& arguments,
                        const Environment& more = {}) {
-  CommandResult done = try_git(folder, words, more);
+  CommandResult done = try_git(folder, arguments, more);
   if (done.status.succeeded()) return std::move(done.output);
-  throw refusal("\"git {}\" failed in {}: {}", shell_command(words), folder.string(),
+  throw refusal("\"git {}\" failed in {}: {}", shell_command(arguments), folder.string(),
                 done.status.timed_out ? done.status.describe() : abridge(trim(done.output), 600));
 }
 
-std::string chomped(std::string line) {
+std::string without_newline(std::string line) {
   if (line.ends_with('\n')) line.pop_back();
   return line;
 }
 
-std::string git_line(const fs::path& folder, const GitWords& words) {
-  return chomped(git_output(folder, words));
+std::string git_line(const fs::path& folder, const GitArguments& arguments) {
+  return without_newline(git_output(folder, arguments));
 }
 
 // Empty where git fails.
-std::string git_line_if_any(const fs::path& folder, const GitWords& words) {
-  const CommandResult done = try_git(folder, words);
-  return done.status.succeeded() ? chomped(done.output) : "";
+std::string git_line_if_any(const fs::path& folder, const GitArguments& arguments) {
+  const CommandResult done = try_git(folder, arguments);
+  return done.status.succeeded() ? without_newline(done.output) : "";
 }
 
 std::string local_commit(const fs::path& root, const std::string& ref) {
@@ -57,11 +58,12 @@ bool is_shallow(const fs::path& root) {
   return git_line(root, {"rev-parse", "--is-shallow-repository"}) == "true";
 }
 
-GitWords fetch_words(const std::string& depth, const std::string& what) {
-  GitWords words = {"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--refmap="};
-  if (!depth.empty()) words.push_back(depth);
-  words.insert(words.end(), {"--", "origin", what});
-  return words;
+GitArguments fetch_arguments(const std::string& depth, const std::string& what) {
+  GitArguments arguments = {"fetch", "--quiet", "--no-tags", "--no-recurse-submodules",
+                            "--refmap="};
+  if (!depth.empty()) arguments.push_back(depth);
+  arguments.insert(arguments.end(), {"--", "origin", what});
+  return arguments;
 }
 
 // The commit's own text names its parents even where a shallow clone hides them.
@@ -71,13 +73,13 @@ bool is_parent_of_head(const fs::path& root, const std::string& commit) {
 }
 
 // Where either side's history is cut off before the two meet, a better merge base may be hidden.
-bool is_cut_short(const fs::path& root, const std::string& commit) {
+bool history_is_incomplete(const fs::path& root, const std::string& commit) {
   return is_shallow(root) &&
          !git_line(root, {"rev-list", "--max-parents=0", "HEAD..." + commit, "--"}).empty();
 }
 
 // Gives a new repository the objects, history, tags and origin that a build may ask git for.
-void lend_history(const fs::path& root, const fs::path& folder) {
+void share_history(const fs::path& root, const fs::path& folder) {
   const auto own = [&](const char* name) {
     return root / git_line(root, {"rev-parse", "--git-path", name});
   };
@@ -90,8 +92,7 @@ void lend_history(const fs::path& root, const fs::path& folder) {
 
 }  // namespace
 
-Environment environment_outside_git() {
-  Environment env = current_environment();
+Environment environment_outside_git(Environment env) {
   for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
                            "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}) {
     env.erase(name);
@@ -105,13 +106,13 @@ Repository::Repository(const fs::path& folder) {
     throw bad_input("git finds no work tree at {}: {}", fs::absolute(folder).string(),
                     trim(done.output));
   }
-  root_ = fs::canonical(chomped(done.output));
+  root_ = fs::canonical(without_newline(done.output));
 }
 
 std::optional<fs::path> Repository::inside(const fs::path& path) const {
-  const fs::path way = fs::weakly_canonical(fs::absolute(path)).lexically_relative(root_);
-  if (way.empty() || *way.begin() == "..") return std::nullopt;
-  return way;
+  const fs::path relative = fs::weakly_canonical(fs::absolute(path)).lexically_relative(root_);
+  if (relative.empty() || *relative.begin() == "..") return std::nullopt;
+  return relative;
 }
 
 std::string Repository::commit_named(const std::string& ref) const {
@@ -125,7 +126,7 @@ std::string Repository::commit_named(const std::string& ref) const {
   // In any deeper clone, --depth could cut off history that it has.
   const bool one_commit = is_shallow(root_) && local_commit(root_, "HEAD^").empty();
   const CommandResult done =
-      try_git(root_, fetch_words(one_commit ? "--depth=1" : "", std::string(name)));
+      try_git(root_, fetch_arguments(one_commit ? "--depth=1" : "", std::string(name)));
   if (!done.status.succeeded()) {
     throw bad_input("\"{}\" names no commit in this clone, and fetching it from origin failed: {}",
                     ref, abridge(trim(done.output), 600));
@@ -137,27 +138,25 @@ std::string Repository::merge_base(const std::string& ref) const {
   std::string commit = commit_named(ref);
   if (is_parent_of_head(root_, commit)) return commit;
   for (const char* depth : {"--deepen=100", "--unshallow"}) {
-    if (is_cut_short(root_, commit)) git_output(root_, fetch_words(depth, commit));
+    if (history_is_incomplete(root_, commit)) git_output(root_, fetch_arguments(depth, commit));
   }
   std::string base = git_line_if_any(root_, {"merge-base", "HEAD", commit});
   if (base.empty()) throw bad_input("HEAD and \"{}\" have no commit in common", ref);
   return base;
 }
 
-std::optional<std::string> Repository::file_at(const std::string& commit,
-                                               const fs::path& path) const {
-  if (git_output(root_, {"ls-tree", commit, "--", path}).empty()) return std::nullopt;
-  return git_output(root_, {"cat-file", "--filters", commit + ':' + path.string()});
-}
-
-bool Repository::tracks(const fs::path& path) const {
-  return !git_output(root_, {"ls-files", "--", path}).empty();
+FileVersion Repository::file_at(const std::string& commit, const fs::path& path) const {
+  const auto relative = inside(path);
+  if (!relative) return {};
+  if (git_output(root_, {"ls-tree", commit, "--", *relative}).empty())
+    return {.in_git = !git_output(root_, {"ls-files", "--", *relative}).empty()};
+  return {true, git_output(root_, {"cat-file", "--filters", commit + ':' + relative->string()})};
 }
 
 void Repository::copy_commit(const std::string& commit, const fs::path& folder) const {
   const std::string hash = git_line(root_, {"rev-parse", "--show-object-format"});
   git_output(folder, {"init", "--quiet", "--template=", "--object-format=" + hash});
-  lend_history(root_, folder);
+  share_history(root_, folder);
   // This repository writes the files, since it has the filters, and can fetch what a partial clone
   // lacks. "git archive" would leave out whatever is marked export-ignore, as tests often are.
   git_output(folder, {"read-tree", "--reset", "-u", commit},

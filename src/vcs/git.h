@@ -8,22 +8,26 @@
 
 namespace grindgate {
 
+// A file of the work tree, as it is in some commit.
+struct FileVersion {
+  bool in_git = false;              // it is in that commit, or is tracked now
+  std::optional<std::string> text;  // absent if it is not in that commit
+};
+
 // A git repository. Nothing here changes its work tree, index or branches.
 class Repository {
  public:
-  // The one around `folder`; bad input if there is none.
+  // The repository that contains `folder`. Throws an Error if there is none.
   explicit Repository(const std::filesystem::path& folder);
 
   const std::filesystem::path& root() const { return root_; }
-  // The way from the root to a path with its links resolved; absent if it leads outside.
+  // The path, with its links resolved, relative to the root. Absent if it is outside the
+  // repository.
   std::optional<std::filesystem::path> inside(const std::filesystem::path& path) const;
 
   // The merge base of HEAD and `ref`. What the clone lacks for finding it is fetched from origin.
   std::string merge_base(const std::string& ref) const;
-  // A file's content in a commit, if it is there. This path and the next start at the root.
-  std::optional<std::string> file_at(const std::string& commit,
-                                     const std::filesystem::path& path) const;
-  bool tracks(const std::filesystem::path& path) const;
+  FileVersion file_at(const std::string& commit, const std::filesystem::path& path) const;
 
   // Checks out a commit, with the submodules that are checked out here, into an empty folder. That
   // becomes a repository of its own, which borrows this one's objects.
@@ -35,7 +39,7 @@ class Repository {
   std::filesystem::path root_;
 };
 
-// The current environment without what ties git to one repository, as in a hook.
-Environment environment_outside_git();
+// `env` without the variables that tie git to one repository, which it sets for a hook.
+Environment environment_outside_git(Environment env);
 
 }  // namespace grindgate

@@ -13,24 +13,24 @@ namespace grindgate::ctest {
 namespace fs = std::filesystem;
 namespace {
 
-using Words = std::vector<std::string>;
-
-bool has(const Words& words, std::string_view word) { return std::ranges::count(words, word) > 0; }
+bool has(const Arguments& argv, std::string_view argument) {
+  return std::ranges::count(argv, argument) > 0;
+}
 
 std::optional<Identity> as_gate(const Entry& test, const Binaries& binaries) {
-  const Words& words = test.command;
+  const Arguments& argv = test.command;
   const auto runs_grindgate = [](const std::string& program, const std::string& command) {
     return fs::path(program).filename() == "grindgate" &&
            (command == "run" || command == "compare");
   };
-  const auto call = std::ranges::adjacent_find(words, runs_grindgate);
+  const auto call = std::ranges::adjacent_find(argv, runs_grindgate);
   const bool unbuilt =
-      words.empty() && has(test.labels, "grindgate") && test.name.starts_with("grindgate.");
-  if (call == words.end() && !unbuilt) return std::nullopt;
+      argv.empty() && has(test.labels, "grindgate") && test.name.starts_with("grindgate.");
+  if (call == argv.end() && !unbuilt) return std::nullopt;
   Identity gate{.role = Role::gate};
-  if (const auto flag = std::find(call, words.end(), "--name"); words.end() - flag > 1) {
+  if (const auto flag = std::find(call, argv.end(), "--name"); argv.end() - flag > 1) {
     gate.target = flag[1];
-  } else if (words.end() - call > 2 && !call[2].starts_with('-')) {
+  } else if (argv.end() - call > 2 && !call[2].starts_with('-')) {
     gate.target = binaries.name_of(call[2]);
   }
   return gate;
@@ -52,43 +52,52 @@ std::string unescaped(std::string_view text, std::string_view special) {
   return plain;
 }
 
-// The word at `at` selects the case and follows the binary, which a launcher may precede. The
-// target is left as the binary's path.
-Identity case_at(const Words& words, std::size_t at, std::string framework, std::string name,
-                 const Words& dropped) {
-  Identity identity{.role = Role::one_case,
-                    .target = words[at - 1],
-                    .framework = std::move(framework),
-                    .case_name = std::move(name)};
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const auto starts = [&](const std::string& start) { return words[i].starts_with(start); };
-    if (i < at || (i > at && !words[i].empty() && std::ranges::none_of(dropped, starts)))
-      identity.command.push_back(words[i]);
+// The case's name, if the argument at `at` is the one that the framework's CMake script adds to
+// select a case. The binary precedes that argument, and a launcher may precede the binary.
+std::optional<std::string> selected_case(const Entry& test, const Arguments& argv, std::size_t at,
+                                         const Framework& framework, const Binaries& binaries) {
+  const CtestConventions& conventions = *framework.ctest;
+  std::string_view argument = argv[at];
+  if (!consume(argument, conventions.case_flag) || argument.empty() ||
+      argument.find_first_of(conventions.wildcards) != std::string_view::npos) {
+    return std::nullopt;
   }
-  return identity;
+  std::string name = unescaped(argument, conventions.escaped);
+  bool is_generated = test.discovered;
+  if (conventions.scans_sources) {
+    // A script that scans the sources names a test after its case, as a user's add_test seldom
+    // does.
+    is_generated |=
+        test.disabled || (contains(test.name, name) && !has(test.command, conventions.added_flag));
+    if (argv[at - 1].starts_with('-')) return std::nullopt;
+  }
+  if (!is_generated) return std::nullopt;
+  // Only the binary's symbols tell a bare name from the argument of any other program.
+  if (conventions.case_flag.empty() &&
+      !(contains(test.name, name) && binaries.uses(argv[at - 1], framework)))
+    return std::nullopt;
+  return name;
 }
 
+// The target is left as the binary's path.
 std::optional<Identity> as_case(const Entry& test, const Binaries& binaries) {
-  Words words = test.command;
-  const bool also_disabled = std::erase(words, "--gtest_also_run_disabled_tests") > 0;
-  for (std::size_t at = 1; at < words.size(); ++at) {
-    std::string_view word = words[at];
-    if (consume(word, "--gtest_filter=")) {
-      // gtest_add_tests names a test after its case, as a user's own add_test seldom does.
-      const bool generated = test.discovered || test.disabled || contains(test.name, word);
-      if (!generated || word.empty() || word.find_first_of("*?:-") != std::string::npos ||
-          words[at - 1].starts_with('-') || (also_disabled && !test.discovered && !test.disabled)) {
-        return std::nullopt;
+  for (const Framework* framework : frameworks()) {
+    if (!framework->ctest) continue;
+    const CtestConventions& conventions = *framework->ctest;
+    Arguments argv = test.command;
+    if (!conventions.added_flag.empty()) std::erase(argv, conventions.added_flag);
+    for (std::size_t at = 1; at < argv.size(); ++at) {
+      auto name = selected_case(test, argv, at, *framework, binaries);
+      if (!name) continue;
+      Identity identity{Role::one_case, argv[at - 1], {}, framework, std::move(*name)};
+      for (std::size_t i = 0; i < argv.size(); ++i) {
+        const auto starts = [&](std::string_view flag) { return argv[i].starts_with(flag); };
+        if (i < at ||
+            (i > at && !argv[i].empty() && std::ranges::none_of(conventions.report_flags, starts)))
+          identity.command.push_back(argv[i]);
       }
-      return case_at(words, at, "gtest", std::string(word), {"--gtest_output="});
+      return identity;
     }
-    if (!test.discovered) continue;
-    if (consume(word, "--test-case=") && !word.empty())
-      return case_at(words, at, "doctest", unescaped(word, ","), {"--reporters=", "--out="});
-    // Nothing but the binary tells Catch2's bare name from any other program's argument.
-    const std::string name = unescaped(word, ",[]\\;");
-    if (!name.empty() && contains(test.name, name) && binaries.is_catch2(words[at - 1]))
-      return case_at(words, at, "catch2", name, {"--reporter ", "--out "});
   }
   return std::nullopt;
 }
@@ -102,17 +111,18 @@ std::string target_name(std::string_view text) {
 }
 
 // The folders in which each name occurs.
-using Homes = std::map<std::string, std::set<fs::path>>;
+using FoldersByName = std::map<std::string, std::set<fs::path>>;
 
 // Gives out each name once.
 class Names {
  public:
   explicit Names(fs::path build) : build_(std::move(build)) {}
 
-  std::string take(const std::string& name, const fs::path& folder, const Homes& homes) {
-    const fs::path way = folder.lexically_relative(build_);
-    const bool qualify = homes.at(name).size() > 1 && way != "." && !way.string().starts_with("..");
-    const std::string wanted = target_name(qualify ? (way / name).string() : name);
+  std::string take(const std::string& name, const fs::path& folder, const FoldersByName& folders) {
+    const fs::path relative = folder.lexically_relative(build_);
+    const bool qualify =
+        folders.at(name).size() > 1 && relative != "." && !relative.string().starts_with("..");
+    const std::string wanted = target_name(qualify ? (relative / name).string() : name);
     std::string unique = wanted;
     while (!taken_.insert(unique).second)
       unique = fmt::format("{}#{}", wanted, ++repeats_[wanted] + 1);
@@ -125,21 +135,22 @@ class Names {
   std::map<std::string, int> repeats_;
 };
 
-// A binary gets a second target only for cases that CTest runs in a second way.
+// A binary gets a second target only for cases that CTest runs again with other settings.
 void name_cases(const std::vector<Entry>& tests, std::vector<Identity>& identities,
                 const Binaries& binaries, Names& names) {
   std::set<fs::path> paths;
   for (const Identity& identity : identities) {
     if (identity.role == Role::one_case) paths.insert(identity.target);
   }
-  Homes homes;
-  for (const fs::path& binary : paths) homes[binaries.name_of(binary)].insert(binary.parent_path());
+  FoldersByName folders;
+  for (const fs::path& binary : paths)
+    folders[binaries.name_of(binary)].insert(binary.parent_path());
 
-  const auto way = [&](std::size_t i) {
+  const auto settings = [&](std::size_t i) {
     return std::tie(identities[i].command, tests[i].working_directory, tests[i].environment,
                     tests[i].modifications, tests[i].disabled);
   };
-  std::map<fs::path, Words> targets;
+  std::map<fs::path, Arguments> targets;
   std::map<std::pair<fs::path, std::string>, std::vector<std::size_t>> runs_of_case;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     Identity& identity = identities[i];
@@ -147,12 +158,12 @@ void name_cases(const std::vector<Entry>& tests, std::vector<Identity>& identiti
     const fs::path binary = identity.target;
     auto& runs = runs_of_case[{binary, identity.case_name}];
     const std::size_t nth =
-        std::ranges::find_if(runs, [&](std::size_t run) { return way(run) == way(i); }) -
+        std::ranges::find_if(runs, [&](std::size_t run) { return settings(run) == settings(i); }) -
         runs.begin();
     if (nth == runs.size()) runs.push_back(i);
-    Words& known = targets[binary];
+    Arguments& known = targets[binary];
     if (nth == known.size())
-      known.push_back(names.take(binaries.name_of(binary), binary.parent_path(), homes));
+      known.push_back(names.take(binaries.name_of(binary), binary.parent_path(), folders));
     identity.target = known[nth];
   }
 }
@@ -167,7 +178,7 @@ std::vector<Identity> identify(const std::vector<Entry>& tests, const fs::path& 
                                const Binaries& binaries) {
   std::vector<Identity> identities;
 
-  Homes programs;
+  FoldersByName programs;
   for (const Entry& test : tests) {
     std::optional<Identity> found = as_gate(test, binaries);
     if (!found) found = as_placeholder(test);
@@ -177,7 +188,7 @@ std::vector<Identity> identify(const std::vector<Entry>& tests, const fs::path& 
 
     if (identity.role == Role::program) programs[test.name].insert(test.working_directory);
   }
-  // Binaries choose first, since their ids must be those of "grindgate run BINARY".
+  // Binaries are named first, since their ids must be those of "grindgate run BINARY".
   Names names(build);
   name_cases(tests, identities, binaries, names);
   for (std::size_t i = 0; i < tests.size(); ++i) {

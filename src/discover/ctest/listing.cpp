@@ -105,12 +105,12 @@ Variables variables_of(const Entry& test, const std::map<std::string, std::strin
 
   Changes changes = given;
   for (const std::string& entry : test.modifications) {
-    const auto error_at = [&] {
+    const auto invalid = [&] {
       return refusal("its ENVIRONMENT_MODIFICATION \"{}\" is not NAME=OPERATION:VALUE", entry);
     };
     const std::size_t sign = entry.find('=');
     const std::size_t colon = entry.find(':', sign);
-    if (colon == std::string::npos) throw error_at();
+    if (colon == std::string::npos) throw invalid();
     const std::string name = entry.substr(0, sign);
     const std::string operation = entry.substr(sign + 1, colon - sign - 1);
     const std::string value = entry.substr(colon + 1);
@@ -124,7 +124,7 @@ Variables variables_of(const Entry& test, const std::map<std::string, std::strin
     } else {
       if (inherited.contains(name)) changes.emplace(name, inherited.at(name));
       changes[name] = extended(operation, changes[name].value_or(""), value);
-      if (!changes[name]) throw error_at();
+      if (!changes[name]) throw invalid();
     }
   }
 

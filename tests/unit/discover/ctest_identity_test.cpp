@@ -9,7 +9,7 @@ using testing::ElementsAre;
 
 std::vector<Identity> identified(const std::vector<Entry>& tests) {
   return identify(tests, "/b",
-                  {[](const std::string& path) { return path == "/b/catch"; },
+                  {[](const std::string& path, const Framework&) { return path == "/b/catch"; },
                    [](const std::string& path) { return path.substr(path.rfind('/') + 1); }});
 }
 

@@ -1,6 +1,7 @@
 #include "discover/plan.h"
 
 #include "errors.h"
+#include "model/selection.h"
 #include "os/child.h"
 
 namespace grindgate {

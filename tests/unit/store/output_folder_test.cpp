@@ -1,4 +1,4 @@
-#include "app/output_folder.h"
+#include "store/output_folder.h"
 
 #include "errors.h"
 
@@ -11,7 +11,7 @@ class Profiles : public testing::Test {
  protected:
   // As a run does: a folder with one file for each test. Returns where they went.
   std::vector<std::string> keep(const std::vector<std::string>& ids) {
-    OutputFolder folder(options);
+    OutputFolder folder(out, {}, Keep::nothing);
     Results results;
     for (const std::string& id : ids) {
       const fs::path work = folder.scratch() / std::to_string(results.tests.size());
@@ -20,9 +20,9 @@ class Profiles : public testing::Test {
       results.tests.push_back({.id = id, .profiles = work});
     }
     folder.keep_profiles(results);
-    std::vector<std::string> homes(ids.size());
-    std::ranges::transform(results.tests, homes.begin(), &TestResult::profiles);
-    return homes;
+    std::vector<std::string> folders(ids.size());
+    std::ranges::transform(results.tests, folders.begin(), &TestResult::profiles);
+    return folders;
   }
 
   std::vector<std::string> all_files() const {
@@ -35,7 +35,6 @@ class Profiles : public testing::Test {
 
   TempFolder temp{fs::temp_directory_path() / "grindgate-test-XXXXXX"};
   fs::path out = temp.path() / "out";
-  Options options{.out = out};
 };
 
 TEST_F(Profiles, ANameNeverBecomesAPath) {
@@ -48,10 +47,10 @@ TEST_F(Profiles, ANameNeverBecomesAPath) {
                                         "t::a\nb",
                                         std::string("t::\0", 4),
                                         "t::" + std::string(5000, 'x')};
-  const auto homes = keep(ids);
+  const auto folders = keep(ids);
   for (std::size_t i = 0; i < ids.size(); ++i) {
-    EXPECT_EQ(fs::canonical(out / homes[i]).parent_path(), fs::canonical(out / "profiles"));
-    EXPECT_EQ(read_file(out / homes[i] / "massif.out"), ids[i]);
+    EXPECT_EQ(fs::canonical(out / folders[i]).parent_path(), fs::canonical(out / "profiles"));
+    EXPECT_EQ(read_file(out / folders[i] / "massif.out"), ids[i]);
   }
   keep({});
   EXPECT_THAT(all_files(),
@@ -59,21 +58,21 @@ TEST_F(Profiles, ANameNeverBecomesAPath) {
 }
 
 TEST_F(Profiles, TheNextRunRemovesItsOwnAndLeavesTheUsers) {
-  const std::string home = keep({"t::a", "t::b"})[0];
-  write_atomically(out / home / "notes.txt", "mine");
-  const std::string next_home = keep({"t::a"})[0];
+  const std::string kept = keep({"t::a", "t::b"})[0];
+  write_atomically(out / kept / "notes.txt", "mine");
+  const std::string next = keep({"t::a"})[0];
   EXPECT_THAT(all_files(), testing::UnorderedElementsAre(
                                "out/grindgate-files.txt", "out/.gitignore",
-                               "out/" + home + "/notes.txt", "out/" + next_home + "/massif.out"));
+                               "out/" + kept + "/notes.txt", "out/" + next + "/massif.out"));
 }
 
-TEST_F(Profiles, NeitherALinkNorTheLedgerLeadsOutOfTheFolder) {
-  const std::string home = keep({"t::a"})[0];
-  const fs::path ledger = out / "grindgate-files.txt";
-  write_atomically(ledger, read_file(ledger) + "../mine\nprofiles/../../mine\n");
+TEST_F(Profiles, NeitherALinkNorTheManifestLeadsOutOfTheFolder) {
+  const std::string kept = keep({"t::a"})[0];
+  const fs::path manifest = out / "grindgate-files.txt";
+  write_atomically(manifest, read_file(manifest) + "../mine\nprofiles/../../mine\n");
   write_atomically(temp.path() / "mine", "mine");
-  fs::rename(out / home, temp.path() / "saved");
-  fs::create_directory_symlink(temp.path() / "saved", out / home);
+  fs::rename(out / kept, temp.path() / "saved");
+  fs::create_directory_symlink(temp.path() / "saved", out / kept);
   keep({});
   EXPECT_THAT(all_files(), testing::IsSupersetOf({"mine", "saved/massif.out"}));
 

@@ -1,0 +1,72 @@
+#include "app/command_line.h"
+
+#include "util/glob.h"
+#include "util/text.h"
+
+namespace grindgate {
+namespace {
+
+struct CommandLine {
+  std::vector<std::string> argv;
+
+  void add(const char* flag, const std::optional<std::string>& value) {
+    if (value) argv.insert(argv.end(), {flag, *value});
+  }
+  void add_each(const char* flag, const std::vector<std::string>& values) {
+    for (const std::string& value : values) add(flag, value);
+  }
+};
+
+}  // namespace
+
+std::string reproduce_command(const RunRequest& request, const std::string& id,
+                              const std::optional<std::string>& binary) {
+  const TestRequest& tests = request.measure.tests;
+  CommandLine line{{"grindgate", "run"}};
+  if (binary) line.argv.push_back(*binary);
+  line.add("--filter", glob_escape(id));
+  if (const CtestSource* ctest = tests.ctest()) {
+    line.add("--ctest", ctest->build);
+    line.add("--ctest-config", ctest->config);
+  }
+  line.add("--config", request.paths.config);
+  line.add("--baseline", request.paths.baseline);
+  const BinarySource* binaries = tests.binaries();
+  if (binaries != nullptr) line.add("--name", binaries->name);
+  line.add("--valgrind", request.measure.valgrind);
+  line.add("--working-directory", tests.overrides.working_directory);
+  if (tests.overrides.isolation)
+    line.add("--isolation", std::string(name_in(isolation_names, *tests.overrides.isolation)));
+  for (const auto& [name, value] : tests.overrides.env) line.add("--env", join({name, value}, "="));
+  if (binaries != nullptr && !binaries->arguments.empty()) {
+    line.argv.emplace_back("--");
+    line.argv.insert(line.argv.end(), binaries->arguments.begin(), binaries->arguments.end());
+  }
+  return shell_command(line.argv);
+}
+
+std::string gate_command(const InitRequest& request) {
+  CommandLine line{{"grindgate", "run"}};
+  line.add("--config", request.paths.config);
+  if (const CtestSource* ctest = request.measure.tests.ctest()) {
+    line.add("--ctest", ctest->build);
+    line.add("--ctest-config", ctest->config);
+    line.add("--ctest-tests", ctest->filter.tests);
+    line.add("--ctest-exclude", ctest->filter.exclude);
+    line.add_each("--ctest-label", ctest->filter.labels);
+    line.add_each("--ctest-exclude-label", ctest->filter.exclude_labels);
+  }
+  line.add_each("--filter", request.measure.tests.filters);
+  return shell_command(line.argv);
+}
+
+std::string accept_command(const ProjectPaths& paths, const std::vector<std::string>& patterns) {
+  CommandLine line{{"grindgate", "accept"}};
+  line.argv.insert(line.argv.end(), patterns.begin(), patterns.end());
+  line.add("--config", paths.config);
+  line.add("--baseline", paths.baseline);
+  line.add("--out", paths.out);
+  return shell_command(line.argv);
+}
+
+}  // namespace grindgate

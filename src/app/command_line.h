@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/requests.h"
+
+namespace grindgate {
+
+// Shell commands that the reports offer to the user.
+
+// Measures one test of the request again. `binary` is the one that the test came from, if the
+// request names binaries.
+std::string reproduce_command(const RunRequest& request, const std::string& id,
+                              const std::optional<std::string>& binary);
+// Runs the gate that `init` has set up.
+std::string gate_command(const InitRequest& request);
+// Accepts the tests that match one of the patterns, or all tests if there is none.
+std::string accept_command(const ProjectPaths& paths, const std::vector<std::string>& patterns);
+
+}  // namespace grindgate

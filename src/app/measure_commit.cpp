@@ -1,0 +1,179 @@
+#include "app/measure_commit.h"
+
+#include <algorithm>
+
+#include "app/measure.h"
+#include "os/child.h"
+#include "report/log_safe.h"
+#include "report/wording.h"
+#include "util/text.h"
+#include "vcs/checkout.h"
+
+namespace grindgate {
+namespace fs = std::filesystem;
+namespace {
+
+void build_checkout(const Checkout& checkout, const Repository& repository,
+                    const std::string& script, Console& console) {
+  constexpr double timeout_seconds = 6 * 3600;
+  const Workspace workspace = checkout.workspace();
+  Command command{.argv = {"bash", "-e", "-o", "pipefail", "-c", checkout.redirected(script)},
+                  .directory = workspace.directory,
+                  .env = environment_outside_git(workspace.env)};
+  command.env["GRINDGATE_WORK_TREE"] = repository.root();
+  const CommandResult done = run_and_capture(command, timeout_seconds, 1 << 20);
+  if (done.status.succeeded()) return;
+  console.log(log_safe(join(excerpt(done.output, 150), "\n")));
+  const std::string_view output = trim(done.output);
+  throw refusal("the build command ended with {}; its output is in the log. The last line: {}",
+                done.status.describe(), abridge(output.substr(output.rfind('\n') + 1), 300));
+}
+
+void redirect(const Checkout& checkout, Target& target) {
+  for (std::string& argument : target.command) argument = checkout.redirected(argument);
+  for (auto& [name, value] : target.env) value = checkout.redirected(value);
+  target.working_directory = checkout.redirected(target.working_directory);
+}
+
+// Redirects every path that a CTest test can take from the config or the request.
+void redirect(const Checkout& checkout, Config& config, TestRequest& request) {
+  redirect(checkout, config.defaults);
+  for (Target& target : config.targets) redirect(checkout, target);
+  for (auto& [name, value] : request.overrides.env) value = checkout.redirected(value);
+  if (auto& directory = request.overrides.working_directory)
+    directory = checkout.redirected(*directory);
+  if (auto* ctest = std::get_if<CtestSource>(&request.source))
+    ctest->build = checkout.redirected(ctest->build);
+}
+
+// A file outside the checkout is the same for both commits, so no regression in it could show.
+void check_is_in(const Checkout& checkout, const fs::path& path) {
+  if (checkout.holds(path)) return;
+  throw refusal(
+      "{} is outside the repository, so it would be compared with itself; name the build "
+      "by a relative path",
+      path.string());
+}
+
+// The system's own programs, such as "sh" and "env", are allowed, since they only start the test.
+void check_programs(const Checkout& checkout, const Target& target) {
+  const Workspace workspace = checkout.workspace();
+  for (const std::string& argument : target.command) {
+    if (&argument != &target.command.front() && !argument.starts_with('/')) continue;
+    const auto program = find_program(argument, target.env, workspace);
+    if (program && !program->starts_with("/usr/bin/") && !program->starts_with("/bin/"))
+      check_is_in(checkout, *program);
+  }
+}
+
+// Leaves out the targets whose programs the commit does not have yet, with a notice. A target that
+// the commit's own config has is kept, so that it fails if the build did not make its program.
+void drop_new_targets(const Checkout& checkout, const Config& own_config, Workload& workload,
+                      std::vector<std::string>& notices) {
+  const Workspace workspace = checkout.workspace();
+  std::vector<std::string> added;
+  std::vector<Target> kept;
+  for (Target& target : workload.targets) {
+    if (!find_program(target.command[0], target.env, workspace)) {
+      const auto old = std::ranges::find(own_config.targets, target.name, &Target::name);
+      if (old == own_config.targets.end() || old->command.empty()) {
+        added.push_back(target.command[0]);
+        continue;
+      }
+      target.command[0] = checkout.redirected(old->command[0]);
+      target.working_directory = checkout.redirected(old->working_directory);
+    }
+    check_programs(checkout, target);
+    kept.push_back(std::move(target));
+  }
+  workload.targets = std::move(kept);
+  if (workload.targets.empty()) {
+    throw refusal("the build command did not make {}; it must build what this run measures",
+                  join(added, ", "));
+  }
+  if (added.empty()) return;
+  notices.push_back(fmt::format(
+      "The merge base's build has no {}, so only ceilings are checked there. Unless this change "
+      "adds it, fix the build command.",
+      join(added, ", ")));
+}
+
+Config config_or_current(const Repository& repository, const std::string& commit,
+                         const Project& project) {
+  try {
+    return config_at(repository, commit, project);
+  } catch (const Error&) {
+    // The change may be what fixes the config, and the review reports that. With the current config
+    // in its place, no target counts as new.
+    return project.config;
+  }
+}
+
+// `workload` is the work tree's. It is empty for CTest, where the commit's build lists the tests.
+Results build_and_measure(const Repository& repository, const std::string& commit,
+                          const std::string& build_command, Project project, MeasureRequest request,
+                          Workload workload, Console& console) {
+  const Config own_config = config_or_current(repository, commit, project);
+  project.baseline.reset();
+  project.config.reruns = 0;
+
+  const TempFolder profiles(fs::absolute(fs::temp_directory_path()) / "grindgate-XXXXXX");
+  const Checkout checkout(repository, commit, {});
+  redirect(checkout, project.config, request.tests);
+  const CtestSource* ctest = request.tests.ctest();
+  // This is checked before the build too, since that would overwrite the work tree's programs.
+  if (ctest != nullptr) check_is_in(checkout, ctest->build);
+  for (Target& target : workload.targets) {
+    redirect(checkout, target);
+    if (contains(target.command[0], "/")) check_programs(checkout, target);
+  }
+  build_checkout(checkout, repository, build_command, console);
+
+  std::vector<std::string> notices = {
+      fmt::format("Compared with the merge base, {}.", commit.substr(0, 10))};
+  if (checkout.root().native().size() > repository.root().native().size()) {
+    notices.emplace_back(
+        "The merge base was built at a longer path than the work tree's, which moves the figures "
+        "of tests that copy paths. Shorten TMPDIR, or move the work tree to a longer path.");
+  }
+  const MeasureSetup setup{.scratch = fs::canonical(profiles.path()),
+                           .workspace = checkout.workspace(),
+                           .source_root = checkout.root(),
+                           .balance_shards = false,
+                           // A filter may select only tests that the commit does not have yet.
+                           .filters_must_match = false};
+  Results results;
+  if (ctest != nullptr) {
+    check_is_in(checkout, ctest->build);
+    results = measure_tests(project, request, setup, console);
+  } else {
+    drop_new_targets(checkout, own_config, workload, notices);
+    results = measure_workload(project, request, workload, setup, console);
+  }
+  for (TestResult& test : results.tests) test.profiles.clear();
+  results.notices = std::move(notices);
+  if (results.tests.empty() && results.problems.empty() && request.tests.filters.empty() &&
+      !request.shard)
+    results.problems.emplace_back("it has no tests; the build command must build them");
+  return results;
+}
+
+}  // namespace
+
+Results measure_commit(const Repository& repository, const std::string& commit,
+                       const std::string& build_command, const Project& project,
+                       const MeasureRequest& request, Console& console) {
+  Workload workload;
+  if (const BinarySource* source = request.tests.binaries())
+    workload = binary_workload({project.config, request.tests, {}}, *source);
+  try {
+    return build_and_measure(repository, commit, build_command, project, request, workload,
+                             console);
+  } catch (const Error& error) {
+    if (DeferredInterrupts::is_pending()) throw;
+    // The ceilings can still be checked, and the reports then say what went wrong.
+    return {.problems = {error.what()}};
+  }
+}
+
+}  // namespace grindgate

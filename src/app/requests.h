@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/results.h"
+#include "model/test_request.h"
+
+namespace grindgate {
+
+// Where a project's files are. An absent path is left to the config or to the default.
+struct ProjectPaths {
+  std::optional<std::string> config;
+  std::optional<std::string> baseline;
+  std::optional<std::string> out;
+};
+
+struct MeasureRequest {
+  TestRequest tests;
+  std::optional<Shard> shard;
+  std::optional<int> jobs;
+  std::optional<std::string> valgrind;
+};
+
+struct ReportRequest {
+  std::optional<std::string> review;          // a ref, whose merge base's gate is compared
+  std::optional<std::string> accept_command;  // for the reports to show
+};
+
+// Asks for a comparison with the merge base of HEAD and `ref`, in place of a stored baseline.
+struct MergeBaseRequest {
+  std::string ref;
+  std::string build_command;
+};
+
+struct RunRequest {
+  ProjectPaths paths;
+  MeasureRequest measure;
+  ReportRequest report;
+  std::optional<MergeBaseRequest> against;
+  bool cdash = false;
+};
+
+struct InitRequest {
+  ProjectPaths paths;
+  MeasureRequest measure;
+  bool force = false;
+};
+
+// Chooses stored results.
+struct ResultsRequest {
+  ProjectPaths paths;
+  std::vector<std::string> places;   // files, or folders to search; none means the last results
+  std::vector<std::string> filters;  // globs over ids; none selects everything
+};
+
+struct ImportRequest {
+  ProjectPaths paths;
+  std::vector<std::string> files;
+  std::optional<std::string> id;
+};
+
+}  // namespace grindgate

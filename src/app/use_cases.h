@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "app/console.h"
+#include "app/requests.h"
+#include "util/error.h"
+
+namespace grindgate {
+
+// What grindgate can do. Each function has a file in app/, and throws an Error if it cannot go on.
+
+// Measures, judges and writes the reports.
+ExitCode run_gate(const RunRequest& request, Console& console);
+// Judges stored results and writes the reports.
+ExitCode compare_results(const ResultsRequest& request, const ReportRequest& report,
+                         Console& console);
+ExitCode accept_into_baseline(const ResultsRequest& request, Console& console);
+ExitCode list_test_ids(const ProjectPaths& paths, const MeasureRequest& request, Console& console);
+// `name` is an id, a case's name or a glob.
+ExitCode show_test(const ResultsRequest& request, const std::string& name, Console& console);
+ExitCode import_files(const ImportRequest& request, Console& console);
+ExitCode init_project(const InitRequest& request, Console& console);
+ExitCode check_setup(const ProjectPaths& paths, const MeasureRequest& request, Console& console);
+
+// After run_gate or compare_results has failed or could not start, these remove the reports of the
+// run before, which a reader would take for this one's. They do what they can and never throw.
+void remove_stale_reports(const ProjectPaths& paths) noexcept;
+void remove_stale_reports(const ResultsRequest& request) noexcept;
+
+}  // namespace grindgate

@@ -1,0 +1,12 @@
+#include "cli/commands.h"
+#include "cli/shared_flags.h"
+
+namespace grindgate {
+
+Action define_list(Flags& flags) {
+  auto& paths = flags.make<ProjectPaths>();
+  const auto measure = add_measure_flags(flags, paths);
+  return {[&paths, measure](Console& console) { return list_test_ids(paths, measure(), console); }};
+}
+
+}  // namespace grindgate

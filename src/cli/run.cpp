@@ -1,0 +1,42 @@
+#include "cli/commands.h"
+#include "cli/shared_flags.h"
+
+namespace grindgate {
+namespace {
+
+struct AgainstFlags {
+  std::optional<std::string> ref;
+  std::optional<std::string> build_command;
+};
+
+std::optional<MergeBaseRequest> merge_base_request(const AgainstFlags& given,
+                                                   const ProjectPaths& paths) {
+  if (!given.ref && !given.build_command) return std::nullopt;
+  if (!given.ref) throw bad_input("--build-command needs --against, such as --against main");
+  if (!given.build_command)
+    throw bad_input("--against needs --build-command, the shell command that builds the tests");
+  if (paths.baseline) throw bad_input("--against measures its own baseline; leave out --baseline");
+  return MergeBaseRequest{*given.ref, *given.build_command};
+}
+
+}  // namespace
+
+Action define_run(Flags& flags) {
+  auto& request = flags.make<RunRequest>();
+  auto& against = flags.make<AgainstFlags>();
+  const auto measure = add_measure_flags(flags, request.paths);
+  add_report_flags(flags, request.report);
+  flags.option("--against", "REF",
+               "Compare with the merge base of this commit, built and measured now", against.ref);
+  flags.option("--build-command", "CMD", "The shell command that builds the merge base's tests",
+               against.build_command);
+  flags.flag("--cdash", "Also print the totals as CTest measurements", request.cdash);
+  return {[&request, &against, measure](Console& console) {
+            request.against = merge_base_request(against, request.paths);
+            request.measure = measure();
+            return run_gate(request, console);
+          },
+          [&flags] { remove_stale_reports(typed_paths(flags)); }};
+}
+
+}  // namespace grindgate

@@ -11,7 +11,7 @@ from cmake_projects import MULTI, Project, install
 from harness import BUILD, ROOT, check
 
 METHODS = [("package", "Unix Makefiles"), ("package", MULTI), ("fetch", "Ninja")]
-if os.environ.get("GRINDGATE_ALL_METHODS"):
+if os.environ.get("GRINDGATE_ALL_COMBINATIONS"):
     # For scripts/compat, since with Makefiles grindgate is compiled anew.
     METHODS += [("package", "Ninja"), ("fetch", MULTI), ("subdirectory", "Unix Makefiles")]
 CTEST_FAILED = 8

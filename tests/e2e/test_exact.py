@@ -9,7 +9,7 @@ from harness import GTEST, Argument, Gate, build
 GOOGLETEST = Path("/usr/src/googletest/googletest")
 GTEST_SOURCES = (f"-I{GOOGLETEST}", GOOGLETEST / "src/gtest_main.cc", "-pthread")
 BUILDS = [("g++", "-O0", "static"), ("clang++", "-O2", "shared"), ("g++", "-flto", "static")]
-if os.environ.get("GRINDGATE_ALL_METHODS"):
+if os.environ.get("GRINDGATE_ALL_COMBINATIONS"):
     BUILDS = [(compiler, level, linking) for compiler in ("g++", "clang++")
               for level in ("-O0", "-O2", "-flto") for linking in ("static", "shared")]
 

@@ -1,3 +1,5 @@
 grindgate_folder(backend
-  USES util protocol model
-  SOURCES arguments.cpp callgrind/parser.cpp lines.cpp log.cpp massif/parser.cpp)
+  USES util protocol model profile
+  SOURCES backend.cpp common.cpp lines.cpp log.cpp
+    callgrind/arguments.cpp callgrind/figures.cpp callgrind/parser.cpp
+    massif/arguments.cpp massif/collect.cpp massif/import.cpp massif/parser.cpp)

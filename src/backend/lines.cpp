@@ -23,8 +23,9 @@ bool LineReader::next(std::string_view& line) {
   return true;
 }
 
-Error LineReader::damaged(std::string_view what) const {
-  return refusal("{}:{}: the profile is damaged or cut short: {}", name_, number_, what);
+DamagedProfile LineReader::damaged(std::string_view what) const {
+  return DamagedProfile(
+      fmt::format("{}:{}: the profile is damaged or cut short: {}", name_, number_, what));
 }
 
 }  // namespace grindgate

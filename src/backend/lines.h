@@ -3,11 +3,17 @@
 #include <istream>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
 #include "util/error.h"
 
 namespace grindgate {
+
+// A profile that breaks its format or ends too early.
+class DamagedProfile : public Error {
+ public:
+  explicit DamagedProfile(const std::string& message) : Error(ExitCode::not_measured, message) {}
+};
 
 // Reads a profile line by line in bounded memory.
 class LineReader {
@@ -16,9 +22,11 @@ class LineReader {
 
   LineReader(std::istream& in, std::string name) : in_(in), name_(std::move(name)) {}
 
-  // False at the end. The line lasts until the next call. Refuses a last line that is cut off.
+  // Returns false at the end. `line` is valid until the next call. A last line that has no newline
+  // counts as damage.
   bool next(std::string_view& line);
-  Error damaged(std::string_view what) const;
+  // An error that names the file and the current line.
+  DamagedProfile damaged(std::string_view what) const;
 
  private:
   std::istream& in_;

@@ -14,7 +14,7 @@ struct Symptom {
   std::string_view diagnosis;
 };
 
-// The first that matches counts.
+// The first symptom that a log shows decides its diagnosis.
 constexpr auto symptoms = std::to_array<Symptom>({
     {"unhandled instruction bytes: 0x62",
      "it uses an AVX-512 instruction, which Valgrind lacks; build without -march=native and "

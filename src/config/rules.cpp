@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "backend/backend.h"
 #include "config/values.h"
 #include "util/glob.h"
 #include "util/text.h"
@@ -11,7 +12,7 @@
 namespace grindgate::yaml {
 namespace {
 
-constexpr double lifted = std::numeric_limits<double>::infinity();
+constexpr double no_limit = std::numeric_limits<double>::infinity();
 
 // A whole number of things, or of bytes.
 double amount_of(const Node& node, Unit unit, std::string_view or_else) {
@@ -26,7 +27,7 @@ double amount_of(const Node& node, Unit unit, std::string_view or_else) {
 }
 
 double ceiling_of(const Node& node, Unit unit) {
-  if (says(node, "none")) return lifted;
+  if (says(node, "none")) return no_limit;
   if (unit != Unit::rate) return amount_of(node, unit, "; for growth, use max_increase");
   const auto [value, dimension] = quantity_of(node);
   if ((dimension == Dimension::percent && value <= 100) || value == 0) return value;
@@ -75,7 +76,7 @@ Limit limit_of(const Node& node, Unit unit) {
             {"max", [&](const Node& n) { limit.max = ceiling_of(n, unit); }},
             {"max_increase",
              [&](const Node& n) {
-               limit.max_increase = says(n, "none") ? Margin{lifted} : margin_of(n, unit);
+               limit.max_increase = says(n, "none") ? Margin{no_limit} : margin_of(n, unit);
              }},
             {"noise_floor", [&](const Node& n) { limit.noise_floor = noise_floor_of(n, unit); }},
             {"severity",
@@ -85,22 +86,19 @@ Limit limit_of(const Node& node, Unit unit) {
         });
   }
   if (limit == Limit{}) throw error_at(node, "{} sets no limit", quote(node.key));
-  if (limit.max.value_or(lifted) < lifted ||
-      limit.max_increase.value_or(Margin{lifted}).amount < lifted) {
+  if (limit.max.value_or(no_limit) < no_limit ||
+      limit.max_increase.value_or(Margin{no_limit}).amount < no_limit) {
     limit.origin = node.origin();
   }
   return limit;
 }
 
-// Empty if the target measures the metric.
+// Why the target does not measure the metric; empty if it does.
 std::string why_unmeasured(const Metric& metric, const Target& target) {
   if (!target.tools.contains(metric.tool)) {
     return fmt::format("\"tools\" leaves out {}", name_in(tool_names, metric.tool));
   }
-  const bool needs_malloc = metric.tool == Tool::massif && metric.cost != Cost::peak_heap;
-  if (metric.cost == Cost::leaked_bytes && !target.massif.ignore_fn.empty())
-    return "ignore_fn hides frees from massif";
-  return needs_malloc && target.massif.pages_as_heap ? "pages_as_heap leaves only peak_heap" : "";
+  return backend_for(metric.tool).why_unmeasured(metric, target);
 }
 
 bool is_about(const Rule& rule, const Target& target) {
@@ -118,12 +116,12 @@ void check_limit(const Budgets& budgets, const Metric& metric, const Target& tar
     if (found == rule.limits.end()) continue;
     const Limit& limit = found->second;
     if (!limit.origin.empty() && is_about(rule, target)) origin = limit.origin;
-    const bool lifts = limit.origin.empty() && (limit.max || limit.max_increase);
+    const bool removes_limit = limit.origin.empty() && (limit.max || limit.max_increase);
     const bool may_apply =
         is_about(rule, target) || std::ranges::any_of(rule.tests, [&](auto& pattern) {
           return globs_may_overlap(pattern, glob_escape(target.name) + "::*");
         });
-    if (may_apply && (lifts || limit.severity == Severity::off)) origin.clear();
+    if (may_apply && (removes_limit || limit.severity == Severity::off)) origin.clear();
   }
   if (origin.empty()) return;
   throw bad_input(

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "backend/arguments.h"
+#include "backend/backend.h"
 #include "discover/binary.h"
 #include "discover/sandbox.h"
 #include "util/error.h"

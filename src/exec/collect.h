@@ -1,34 +1,21 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
-#include <string>
-#include <vector>
 
+#include "backend/run.h"
 #include "exec/session.h"
-#include "model/detail.h"
-#include "model/results.h"
+#include "exec/sources.h"
+#include "exec/trace.h"
 #include "profile/code_index.h"
 
 namespace grindgate {
 
-// One tool's figures for one test.
-struct Figures {
-  Counters counters;
-  std::vector<Site> sites;
-  std::vector<ProcessShare> processes;
-  std::vector<std::string> notes;
-};
+// The files that are in `folder` now.
+ProfileFiles files_in(const std::filesystem::path& folder);
 
-// Reads the files of the session's test, which has passed, and puts them and the tool's part of
-// `detail` by for the user. Refuses figures that may be incomplete.
-Figures collect(const Session& session, CodeIndex& index, const std::filesystem::path& folder,
-                Detail& detail);
-
-// An index that reads the debug information of the files on this machine. An empty `root` is the
-// repository around the current directory.
-std::unique_ptr<CodeIndex> make_code_index(const std::string& root);
-// Fills in the text of the lines whose source can be read.
-void read_source(std::vector<LineDetail>& lines, const CodeIndex& index);
+// Checks that every process of a test that has passed was followed, and has the tool's backend read
+// the figures of those that count. Refuses figures that may be incomplete.
+Figures collect(const SessionPlan& plan, const Trace& trace, const ProfileFiles& files,
+                CodeIndex& index);
 
 }  // namespace grindgate

@@ -4,10 +4,11 @@
 #include <fstream>
 #include <set>
 
-#include "exec/collect.h"
+#include "backend/backend.h"
+#include "exec/kept_profiles.h"
 #include "exec/measure.h"
-#include "profile/calls.h"
-#include "profile/heap.h"
+#include "exec/sources.h"
+#include "os/files.h"
 #include "store/json.h"
 #include "util/error.h"
 #include "util/glob.h"
@@ -20,7 +21,7 @@ struct FoundProfile {
   std::string path;
   Tool tool = Tool::callgrind;
   std::string command;
-  std::string process;  // files of one process are parts of one run
+  std::string process;  // its pid, or else its path; files of one process are parts of one run
 };
 
 FoundProfile identify(const std::string& path) {
@@ -29,128 +30,63 @@ FoundProfile identify(const std::string& path) {
     throw bad_input("cannot read {}: {}", path, in ? "it is a folder" : last_error());
   std::string start(64 << 10, '\0');
   start.resize(in.read(start.data(), std::ssize(start)).gcount());
-  const bool is_massif = start.starts_with("desc:") && contains(start, "\ntime_unit:");
-  if (!is_massif && !contains('\n' + start, "\nevents:")) {
-    throw bad_input("{} is {}", path,
-                    start.empty() ? "empty, as Valgrind leaves it after a kill or an exec"
-                                  : "neither a callgrind nor a massif file");
+  // Later tools are asked first, as callgrind's format has no fixed start and is the least
+  // distinct.
+  for (std::size_t i = tool_names.size(); i-- > 0;) {
+    const auto tool = static_cast<Tool>(i);
+    if (const auto origin = backend_for(tool).recognise(start))
+      return {path, tool, origin->command, origin->pid.value_or(path)};
   }
-  FoundProfile profile{path, is_massif ? Tool::massif : Tool::callgrind, "", path};
-  for (auto line : split(start, '\n')) {
-    if (profile.command.empty() && consume(line, "cmd:")) profile.command = trim(line);
-    if (!is_massif && consume(line, "pid:")) profile.process = trim(line);
-  }
-  return profile;
+  throw bad_input("{} is {}", path,
+                  start.empty() ? "empty, as Valgrind leaves it after a kill or an exec"
+                                : "neither a callgrind nor a massif file");
+}
+
+std::string program_name_in(const std::string& command) {
+  return std::filesystem::path(command.substr(0, command.find(' '))).filename();
 }
 
 // "./build/sort big.txt" gives "sort::big.txt".
 std::string id_of_command(const std::string& command) {
   const auto space = std::min(command.find(' '), command.size());
-  const std::string program = std::filesystem::path(command.substr(0, space)).filename();
+  const std::string program = program_name_in(command);
   return clean_line(space == command.size() ? program : program + "::" + command.substr(space + 1));
 }
 
-class Importer {
- public:
-  Importer(const std::string& id, CodeIndex& index) : test_{id, Outcome::measured}, index_(index) {}
+// Reads the profiles of one test, and copies them into `folder`.
+TestResult import_test(const std::string& id, const std::vector<FoundProfile>& profiles,
+                       Conditions& conditions, CodeIndex& index,
+                       const std::filesystem::path& folder) {
+  // An imported profile includes the program's start-up, so it is comparable with no measured run.
+  conditions.settings["region"] = "imported";
+  std::map<Tool, std::vector<std::string>> paths;
+  for (const FoundProfile& profile : profiles) paths[profile.tool].push_back(profile.path);
+  const ProfileFiles files{
+      .open = [](const std::string& path) { return std::make_unique<std::ifstream>(path); }};
 
-  void add(const FoundProfile& file) {
-    std::ifstream in(file.path);
-    program_name_ =
-        std::filesystem::path(file.command.substr(0, file.command.find(' '))).filename();
-    if (file.tool == Tool::callgrind) {
-      calls_.read(in, file.path);
-    } else {
-      add_heap(read_heap_history(in, file.path), file.path);
-    }
-    detail_.files.push_back(
-        fmt::format("{}.out.{}", name_in(tool_names, file.tool), detail_.files.size() + 1));
-    sources_.emplace_back(file.path);
+  ImportedTest imported{id, program_name_in(profiles.back().command), "", conditions};
+  TestResult test{id, Outcome::measured};
+  SiteTotals sites("");
+  Detail detail;
+  for (const auto& [tool, names] : paths) {
+    Figures figures = backend_for(tool).import_files(names, files, imported, index);
+    test.counters.merge(figures.counters);
+    test.notes.insert(test.notes.end(), figures.notes.begin(), figures.notes.end());
+    sites.add(figures.sites);
+    replace_parts(detail, std::move(figures.detail));
   }
+  test.attribution = largest_sites({sites.sorted()}, result_site_bytes);
+  read_source(detail.lines, index);
 
-  TestResult finish(Conditions& conditions, const std::filesystem::path& folder) {
-    // The profiles hold no figure of the program's start-up apart, so they match no measured run.
-    conditions.settings["region"] = "imported";
-    const auto program =
-        std::ranges::find_if(calls_.functions, [&](const CalledFunction& function) {
-          return std::filesystem::path(*function.object).filename() == program_name_;
-        });
-    const std::string path = program == calls_.functions.end() ? "" : *program->object;
-    SiteTotals sites(path);
-    if (!calls_.events.empty()) sites.add(call_sites(path, conditions));
-    if (heap_) sites.add(heap_sites(path, conditions));
-    test_.attribution = largest_sites({sites.sorted()}, result_site_bytes);
-    create_directories(folder);
-    for (std::size_t i = 0; i < sources_.size(); ++i)
-      copy_file(sources_[i], folder / detail_.files[i]);
-    write_atomically(folder / "detail.json", detail_to_json(detail_));
-    test_.profiles = folder;
-    return test_;
+  create_directories(folder);
+  for (const FoundProfile& profile : profiles) {
+    detail.files.push_back(kept_name(profile.tool, detail.files.size() + 1));
+    std::filesystem::copy_file(profile.path, folder / detail.files.back());
   }
-
- private:
-  // Massif records a peak only at a free, and by default only to within 1%.
-  void add_heap(HeapHistory history, const std::string& path) {
-    const auto largest = static_cast<double>(history.largest.total());
-    if (largest == 0)
-      throw refusal(
-          "{} shows no heap at all, as happens with a static program or an allocator that massif "
-          "cannot see",
-          path);
-    if (largest > static_cast<double>(history.peak.total()) * 1.02) {
-      throw refusal(
-          "{} lacks the true peak: the program never freed after it, or the file is cut short; "
-          "measure it with \"grindgate run\"",
-          path);
-    }
-    if (!heap_ || history.largest.total() > heap_->largest.total()) heap_ = std::move(history);
-  }
-
-  std::vector<Site> call_sites(const std::string& program, Conditions& conditions) {
-    test_.counters.merge(counters_of(calls_));
-    if (test_.counters[Counter::Ir] == 0)
-      throw refusal("the profiles of {} count no instruction; its region was never entered",
-                    test_.id);
-    for (const char* cache : {"I1", "D1", "LL"}) {
-      if (calls_.headers.contains(cache)) conditions.settings[cache] = calls_.headers[cache];
-    }
-    conditions.toolchain["valgrind"] = clean_line(calls_.headers["creator"]);
-    auto [sites, lines] = attribute_calls(calls_, program, index_);
-    read_source(lines, index_);
-    detail_.lines = std::move(lines);
-    detail_.functions = function_details(calls_, program, index_);
-    return sites;
-  }
-
-  std::vector<Site> heap_sites(const std::string& program, Conditions& conditions) {
-    test_.counters[Counter::peak_heap] = heap_->largest.total();
-    std::vector<std::string> options;
-    for (const auto word : split(heap_->header.options, ' ')) {
-      if (glob_match_any({"--pages-as-heap=yes", "--stacks=yes", "--heap-admin=*", "--ignore-fn=*",
-                          "--alloc-fn=*"},
-                         std::string(word)))
-        options.push_back(clean_line(word));
-    }
-    conditions.settings["massif options"] = join(options, " ");
-    if (!contains(heap_->header.options + ' ', "--peak-inaccuracy=0 "))
-      test_.notes.emplace_back(
-          "Without --peak-inaccuracy=0, massif's peak may be up to 1% too low.");
-    const HeapAttributor charger(index_, program, {});
-    detail_.time_unit = heap_->header.time_unit;
-    detail_.heap = heap_->samples;
-    detail_.peak = heap_->largest_index;
-    detail_.peak_tree = charger.peak_rows(heap_->peak.tree);
-    return charger.peak_sites(heap_->peak.tree);
-  }
-
-  TestResult test_;
-  CodeIndex& index_;
-  Detail detail_;
-  std::string program_name_;
-  std::vector<std::filesystem::path> sources_;
-  CallProfile calls_;
-  std::optional<HeapHistory> heap_;
-};
+  write_atomically(folder / "detail.json", detail_to_json(detail));
+  test.profiles = folder;
+  return test;
+}
 
 }  // namespace
 
@@ -175,10 +111,8 @@ Results import_profiles(const std::vector<std::string>& files, const std::option
   }
   Results results{.selections = {{}}};
   for (const auto& [name, profiles] : tests) {
-    Importer importer(name, index);
-    for (const FoundProfile& profile : profiles) importer.add(profile);
-    results.tests.push_back(importer.finish(results.conditions[target_of(name)],
-                                            folder / std::to_string(results.tests.size())));
+    results.tests.push_back(import_test(name, profiles, results.conditions[target_of(name)], index,
+                                        folder / std::to_string(results.tests.size())));
     results.selections[0].filters.push_back(glob_escape(name));
   }
   return results;

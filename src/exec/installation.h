@@ -12,7 +12,7 @@ struct Installation {
   std::filesystem::path probes;  // the folder of the probe libraries
 };
 
-// Refuses, with the remedy, where Valgrind or the probe is missing or does not work.
+// Refuses, and says how to fix it, if Valgrind or the probe is missing or does not work.
 Installation find_installation(const std::string& valgrind);
 
 }  // namespace grindgate

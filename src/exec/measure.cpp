@@ -3,36 +3,20 @@
 #include <gnu/libc-version.h>
 
 #include <algorithm>
-#include <fstream>
 #include <future>
 
-#include "exec/worker.h"
-#include "store/json.h"
+#include "exec/kept_profiles.h"
+#include "exec/queue.h"
+#include "exec/serve.h"
 #include "util/error.h"
 #include "util/text.h"
 
 namespace grindgate {
 namespace {
 
-constexpr std::array<std::string_view, 4> level_names = {"fork at test", "fork before main",
-                                                         "process", "process"};
-
-// Each tool fills in its own part, so the other's waits on disk and not in memory.
-void store_detail(Detail detail, Tool tool, const std::filesystem::path& file) {
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  Detail other = exists(file) ? detail_from_json(read_file(file), file) : Detail{};
-  std::erase_if(other.files, [&](const std::string& name) {
-    return name.starts_with(name_in(tool_names, tool));
-  });
-  Detail& calls = tool == Tool::callgrind ? detail : other;
-  Detail& heap = tool == Tool::callgrind ? other : detail;
-  heap.functions = std::move(calls.functions);
-  heap.lines = std::move(calls.lines);
-  heap.files.insert(heap.files.begin(), calls.files.begin(), calls.files.end());
-  if (!(std::ofstream(file) << detail_to_json(heap)).flush())
-    throw refusal("cannot write {}: {}", file.string(), last_error());
-}
+// The value of TestResult::isolation for each RunMode.
+constexpr std::array<std::string_view, 4> run_mode_names = {"fork at test", "fork before main",
+                                                            "process", "process"};
 
 void add_figures(TestResult& test, const Job& job, SiteTotals& sites) {
   const Figures& figures = job.figures;
@@ -53,15 +37,15 @@ void add_figures(TestResult& test, const Job& job, SiteTotals& sites) {
 TestResult result_of(const PlannedTest& planned, const std::vector<const Job*>& jobs) {
   TestResult test{planned.id, Outcome::measured};
   for (const Job* job : jobs) test.seconds += job->seconds;
-  // The worst outcome counts. A job that is not done was dropped because the other had failed.
+  // The worst outcome counts. A job that is not done was dropped because another had failed.
   const Job& worst = **std::ranges::max_element(
       jobs, {}, [](const Job* job) { return job->done ? job->report.outcome : Outcome::measured; });
-  test.isolation = name_in(level_names, (*std::ranges::max_element(jobs, {}, &Job::level))->level);
+  test.isolation = name_in(run_mode_names, (*std::ranges::max_element(jobs, {}, &Job::mode))->mode);
   if (!worst.done || worst.report.outcome != Outcome::measured) {
     test.outcome = worst.report.outcome;
     test.cause = clean_text(worst.report.message);
     test.output = clean_text(worst.output);
-    test.isolation = name_in(level_names, worst.level);
+    test.isolation = name_in(run_mode_names, worst.mode);
     return test;
   }
   SiteTotals sites("");
@@ -71,6 +55,14 @@ TestResult result_of(const PlannedTest& planned, const std::vector<const Job*>& 
   return test;
 }
 
+void run_session(const ExecContext& context, Queue& queue, const Assignment& assignment,
+                 KeptProfiles& kept) {
+  const Case wanted = assignment.job != nullptr ? *assignment.job->test->test_case : Case{};
+  ValgrindSession session(context.installation, plan_for(assignment), wanted, context.index, kept);
+  Worker worker(queue, assignment, session);
+  serve(session, worker);
+}
+
 }  // namespace
 
 Conditions conditions_of(const Program& program, const Installation& installation) {
@@ -78,25 +70,19 @@ Conditions conditions_of(const Program& program, const Installation& installatio
   conditions.settings["architecture"] = "x86-64";
   conditions.toolchain["valgrind"] = installation.valgrind_version;
   conditions.toolchain["libc"] = std::string("glibc ") + gnu_get_libc_version();
-  // Valgrind shows the program one of a few made-up CPUs, by this feature.
+  // Valgrind emulates one of a few CPU models, and picks it by this feature of the real CPU.
   conditions.toolchain["cpu"] = __builtin_cpu_supports("avx2") ? "with AVX2" : "without AVX2";
   return conditions;
 }
 
 Measured measure(const std::vector<PlannedTest>& tests, const ExecContext& context,
                  const std::filesystem::path& folder) {
-  const auto folder_of = [&](std::size_t test) { return folder / std::to_string(test); };
-  const Reader read = [&](const Session& session, Job& job) {
-    create_directories(folder_of(job.test_index));
-    Detail detail;
-    job.figures = collect(session, context.index, folder_of(job.test_index), detail);
-    store_detail(std::move(detail), job.tool, folder_of(job.test_index) / "detail.json");
-  };
+  KeptProfiles kept(folder);
   Queue queue(tests, context.jobs, context.on_progress);
   const auto work = [&] {
     try {
       while (const auto assignment = queue.begin_session()) {
-        serve(context.installation, queue, *assignment, read);
+        run_session(context, queue, *assignment, kept);
         queue.end_session(*assignment);
       }
     } catch (...) {
@@ -104,17 +90,17 @@ Measured measure(const std::vector<PlannedTest>& tests, const ExecContext& conte
       throw;
     }
   };
-  std::vector<std::future<void>> workers;
-  while (workers.size() < std::min<std::size_t>(context.jobs, queue.jobs().size()))
-    workers.push_back(std::async(std::launch::async, work));
-  for (auto& worker : workers) worker.get();
+  std::vector<std::future<void>> threads;
+  while (threads.size() < std::min<std::size_t>(context.jobs, queue.jobs().size()))
+    threads.push_back(std::async(std::launch::async, work));
+  for (auto& thread : threads) thread.get();
 
   std::vector<std::vector<const Job*>> jobs(tests.size());
   for (const Job& job : queue.jobs()) jobs[job.test_index].push_back(&job);
   Measured measured{{}, {queue.notices().begin(), queue.notices().end()}};
   for (std::size_t i = 0; i < tests.size(); ++i) {
     TestResult& test = measured.tests.emplace_back(result_of(tests[i], jobs[i]));
-    if (test.outcome == Outcome::measured) test.profiles = folder_of(i);
+    if (test.outcome == Outcome::measured) test.profiles = kept.folder_of(i);
   }
   return measured;
 }

@@ -18,10 +18,10 @@ struct Progress {
   std::size_t total = 0;
   std::optional<double> seconds_left;
 };
-// Called from any thread, one at a time.
+// It is called from any thread, but never from two at once.
 using ProgressHandler = std::function<void(const Progress&)>;
 
-// What all of one command's measuring shares.
+// What all calls of measure() in one command share.
 struct ExecContext {
   Installation installation;
   CodeIndex& index;
@@ -41,7 +41,7 @@ Conditions conditions_of(const Program& program, const Installation& installatio
 Measured measure(const std::vector<PlannedTest>& tests, const ExecContext& context,
                  const std::filesystem::path& folder);
 
-// The most that a test's sites may take in a results file.
+// The most bytes that a test's sites may take in a results file.
 inline constexpr std::size_t result_site_bytes = 8 << 10;
 
 }  // namespace grindgate

@@ -12,8 +12,10 @@
 namespace grindgate {
 namespace {
 
-// CMake's regular expressions are a subset of POSIX's extended ones, but for braces.
-bool any_matches(const std::vector<std::string>& patterns, const BoundedText& output) {
+// CMake's regular expressions are a subset of POSIX's extended ones, except that a brace is an
+// ordinary character.
+bool any_matches(const std::vector<std::string>& patterns, std::string output) {
+  std::erase(output, '\0');
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
     std::string escaped;
     for (const char c : pattern)
@@ -21,9 +23,7 @@ bool any_matches(const std::vector<std::string>& patterns, const BoundedText& ou
     regex_t compiled;
     if (regcomp(&compiled, escaped.c_str(), REG_EXTENDED | REG_NOSUB) != 0)
       throw refusal("CTest's regular expression \"{}\" is not valid", pattern);
-    std::string text = output.text();
-    std::erase(text, '\0');
-    const bool found = regexec(&compiled, text.c_str(), 0, nullptr, 0) == 0;
+    const bool found = regexec(&compiled, output.c_str(), 0, nullptr, 0) == 0;
     regfree(&compiled);
     return found;
   });
@@ -38,42 +38,41 @@ std::string backtraces(const std::vector<std::string>& logs) {
   return text;
 }
 
-// What the framework says, or for a plain program its exit code.
-CaseReport own_report(const Session& session, const Case& wanted, const ExitStatus& status) {
-  const Trace& trace = session.trace;
-  const Framework* framework = session.program.framework;
+// The result according to the framework or, without one, to the exit code.
+CaseReport framework_report(const TestRun& run) {
+  const Framework* framework = run.plan.program->framework;
   CaseReport report;
-  if (session.asks_at_tests()) {
-    report.outcome = trace.failed    ? Outcome::failed
-                     : trace.skipped ? Outcome::skipped
-                                     : Outcome::measured;
+  if (run.plan.selects_by_name()) {
+    report.outcome = run.events.failed    ? Outcome::failed
+                     : run.events.skipped ? Outcome::skipped
+                                          : Outcome::measured;
   } else if (framework != nullptr) {
-    const std::string text = session.sandbox.take_report();
-    if (status.code != 0 && text.empty()) return {Outcome::failed};
-    report = framework->confirm(wanted, text);
+    if (run.status.code != 0 && run.report.empty()) return {Outcome::failed};
+    report = framework->confirm(run.test_case, run.report);
   }
-  // Catch2 3 has an exit code of its own for a skip.
-  const bool excused = report.outcome == Outcome::skipped && framework->name == "catch2";
-  if (status.code != 0 && !excused) report.outcome = Outcome::failed;
+  const bool code_means_skip = report.outcome == Outcome::skipped && framework->skip_has_exit_code;
+  if (run.status.code != 0 && !code_means_skip) report.outcome = Outcome::failed;
   return report;
 }
 
-CaseReport ruled_report(const Session& session, const Case& wanted, const ExitStatus& status) {
-  const ExitRules& rules = session.program.target.rules;
-  if (rules.skip_return_code == status.code || any_matches(rules.skip_patterns, session.output))
+// The result after CTest's properties, such as WILL_FAIL, have been applied.
+CaseReport report_under_exit_rules(const TestRun& run) {
+  const ExitStatus& status = run.status;
+  const ExitRules& rules = run.plan.program->target.rules;
+  if (rules.skip_return_code == status.code || any_matches(rules.skip_patterns, run.output))
     return {Outcome::skipped};
-  CaseReport report = own_report(session, wanted, status);
+  CaseReport report = framework_report(run);
   if (report.outcome == Outcome::skipped) return report;
   bool passed = report.outcome == Outcome::measured;
   std::string why = status.code == 0 ? "" : " with " + status.describe();
   if (!rules.pass_patterns.empty()) {
-    passed = any_matches(rules.pass_patterns, session.output);
+    passed = any_matches(rules.pass_patterns, run.output);
     why = ": its output does not match PASS_REGULAR_EXPRESSION";
   }
-  if (any_matches(rules.fail_patterns, session.output)) {
+  if (any_matches(rules.fail_patterns, run.output)) {
     passed = false;
     why = ": its output matches FAIL_REGULAR_EXPRESSION";
-  } else if (!rules.fail_patterns.empty() && session.output.is_cut()) {
+  } else if (!rules.fail_patterns.empty() && run.output_is_cut) {
     throw refusal("it prints more than the 32 MiB that are searched for FAIL_REGULAR_EXPRESSION");
   }
   if (passed != rules.will_fail)
@@ -85,40 +84,43 @@ CaseReport ruled_report(const Session& session, const Case& wanted, const ExitSt
 
 }  // namespace
 
-CaseReport outcome_of(const Session& session, const Case& wanted, const ExitStatus& status) {
-  const Trace& trace = session.trace;
-  const Target& target = session.program.target;
-  const auto logs = session.logs();
+CaseReport outcome_of(const TestRun& run) {
+  const Program& program = *run.plan.program;
+  const Target& target = program.target;
+  const ExitStatus& status = run.status;
+  const TestEvents& events = run.events;
+  const auto& logs = run.logs;
   if (status.timed_out) {
     return {Outcome::timed_out,
             fmt::format("it timed out after {} under {}; if it is only slow, raise --timeout{}",
-                        format_seconds(target.timeout), name_in(tool_names, session.plan.tool),
+                        format_seconds(target.timeout), name_in(tool_names, run.plan.tool),
                         backtraces(logs))};
   }
-  // Valgrind's first messages go to the output, and only a failed run's are worth reading there.
-  for (const std::string& log :
-       {join(logs, ""), trace.images.empty() ? session.output.text() : ""}) {
+  // Valgrind prints its earliest errors to the output and not to its log. The output is searched
+  // only if the program never started, because a test may print anything.
+  for (const std::string& log : {join(logs, ""), run.image_count == 0 ? run.output : ""}) {
     if (const std::string diagnosis = diagnose_log(log); !diagnosis.empty())
       return {Outcome::refused, diagnosis + backtraces(logs)};
   }
-  CaseReport early{Outcome::failed,
-                   fmt::format("it left in mid-test ({}), so its figures would be too low; "
-                               "return from the test instead of calling exit",
-                               status.describe())};
-  if (status.signal != 0 && trace.called_exit) return early;
+  CaseReport incomplete{Outcome::failed,
+                        fmt::format("it left in mid-test ({}), so its figures would be too low; "
+                                    "return from the test instead of calling exit",
+                                    status.describe())};
+  if (status.signal != 0 && events.called_exit) return incomplete;
   if (status.signal != 0)
     return {Outcome::crashed, "it crashed with " + status.describe() + backtraces(logs)};
-  if (trace.images.empty()) {
+  if (run.image_count == 0) {
     return {Outcome::refused, fmt::format("it did not start under Valgrind ({})\n{}",
                                           status.describe(), abridge(join(logs, ""), 2000))};
   }
-  const bool left_early = trace.started > trace.finished;
+  const bool left_early = events.started > events.finished;
   try {
-    CaseReport report = ruled_report(session, wanted, status);
-    if (report.outcome == Outcome::failed && trace.called_exit) return early;
-    // It is how children and shells end, but a program by itself only does so in haste.
-    if (report.outcome == Outcome::measured && trace.has_quit && trace.images.size() == 1 &&
-        session.program.framework == nullptr && !session.program.is_wrapper) {
+    CaseReport report = report_under_exit_rules(run);
+    if (report.outcome == Outcome::failed && events.called_exit) return incomplete;
+    // Forked children and shells normally end with _exit. A single program that does so has
+    // probably given up incomplete.
+    if (report.outcome == Outcome::measured && events.called_raw_exit && run.image_count == 1 &&
+        program.framework == nullptr && !program.is_wrapper) {
       return {
           Outcome::refused,
           "it left through _exit, so it may not have run to its end; return from main or, if it "
@@ -126,11 +128,11 @@ CaseReport outcome_of(const Session& session, const Case& wanted, const ExitStat
     }
     if (report.outcome != Outcome::measured || target.region.kind != RegionKind::test)
       return report;
-    if (left_early) return early;
-    if (trace.started > 0) return report;
+    if (left_early) return incomplete;
+    if (events.started > 0) return report;
     return {Outcome::refused, "the framework never began this test, or its symbols are stripped"};
   } catch (const Error& error) {
-    if (left_early) return early;
+    if (left_early) return incomplete;
     return {Outcome::refused, error.what()};
   }
 }

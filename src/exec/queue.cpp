@@ -4,24 +4,39 @@
 
 #include <algorithm>
 
+#include "backend/backend.h"
+#include "exec/session.h"
+
 namespace grindgate {
 namespace {
 
-// After this many failures in a row have stood when run alone, the rest are believed.
+// Once this many of a group's failures have been confirmed and none refuted, the group's other
+// failures are believed without a second run.
 constexpr int failures_to_confirm = 5;
+// With this many waiting jobs for each running fork server, another one is always worth starting.
+constexpr std::size_t jobs_per_server = 20;
+// The cost of a fork, in the time that callgrind takes for one instruction.
+constexpr double fork_cost = 5e6;
 
-Level fastest_level(const Program& program) {
-  if (program.target.isolation == Isolation::process || !Session::asks_before_main(program))
-    return Level::process;
-  return program.forks_at_tests ? Level::at_test : Level::before_main;
+// Which kind of session starts first, least urgent first.
+enum class Priority {
+  confirm_failure,  // it keeps all other work waiting
+  extra_server,     // its jobs are already being served
+  unserved_work,
+};
+
+RunMode fastest_mode(const Program& program) {
+  if (program.target.isolation == Isolation::process || !can_fork_before_main(program))
+    return RunMode::own_process;
+  return program.forks_at_tests ? RunMode::fork_at_test : RunMode::fork_before_main;
 }
 
-// In instructions: what a fork costs, and the test's own work, which massif runs much faster.
+// An estimate of how long a job takes, in the same unit as fork_cost.
 double weight_of(const Job& job) {
-  return 5e6 + job.test->expected_ir / (job.tool == Tool::massif ? 8 : 1);
+  return fork_cost + job.test->expected_ir * backend_for(job.tool).relative_cost();
 }
 
-bool is_trouble(Outcome outcome) {
+bool is_failure(Outcome outcome) {
   return outcome != Outcome::measured && outcome != Outcome::skipped;
 }
 
@@ -29,86 +44,89 @@ bool is_trouble(Outcome outcome) {
 
 Queue::Queue(const std::vector<PlannedTest>& tests, int workers, ProgressHandler on_progress)
     : workers_(workers), on_progress_(std::move(on_progress)), tests_(tests.size()) {
-  std::map<std::pair<const Program*, Tool>, JobGroup*> lanes;
+  std::map<std::pair<const Program*, Tool>, JobGroup*> groups;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     const Program& program = *tests[i].program;
     for (const Tool tool : program.target.tools) {
-      JobGroup*& lane = lanes[{&program, tool}];
-      if (lane == nullptr)
-        lane = &lanes_.emplace_back(JobGroup{&program, tool, program.forks_at_tests});
-      lane->waiting[fastest_level(program)].push_back(&jobs_.emplace_back(Job{&tests[i], i, tool}));
+      JobGroup*& group = groups[{&program, tool}];
+      if (group == nullptr)
+        group = &groups_.emplace_back(JobGroup{&program, tool, program.forks_at_tests});
+      group->waiting[fastest_mode(program)].push_back(&jobs_.emplace_back(Job{&tests[i], i, tool}));
       weight_ += weight_of(jobs_.back());
     }
   }
-  // The longest first, where the order is ours to choose.
-  for (JobGroup& lane : lanes_) {
-    for (const Level level : {Level::before_main, Level::process})
-      lane.waiting[level].sort(
+  // The longest jobs go first. With a fork at each test, the framework decides the order instead.
+  for (JobGroup& group : groups_) {
+    for (const RunMode mode : {RunMode::fork_before_main, RunMode::own_process})
+      group.waiting[mode].sort(
           [](const Job* a, const Job* b) { return weight_of(*a) > weight_of(*b); });
   }
 }
 
-bool Queue::may_start(const JobGroup& lane, Level level) const {
-  const Target& target = lane.program->target;
+bool Queue::may_start(const JobGroup& group, RunMode mode) const {
+  const Target& target = group.program->target;
   return std::ranges::none_of(active_, [&](const Assignment& other) {
-    const Target& running = other.lane->program->target;
-    // A plain program may well write to a fixed path, so its two runs do not overlap.
-    if (other.lane->program == lane.program && lane.program->framework == nullptr) return true;
-    return level == Level::alone || other.level == Level::alone || target.serial ||
+    const Target& running = other.group->program->target;
+    // A program without a framework may well write to a fixed path, so its runs must not overlap.
+    if (other.group->program == group.program && group.program->framework == nullptr) return true;
+    return mode == RunMode::alone || other.mode == RunMode::alone || target.serial ||
            running.serial ||
            std::ranges::find_first_of(target.locks, running.locks) != target.locks.end();
   });
 }
 
+std::size_t Queue::servers_of(const JobGroup& group, RunMode mode) const {
+  if (!is_forked(mode)) return 0;
+  return std::ranges::count_if(active_, [&](const Assignment& other) {
+    return other.group == &group && other.mode == mode;
+  });
+}
+
+// Another server pays only if its share of the waiting jobs takes longer than starting it.
+bool Queue::another_server_pays(const JobGroup& group, std::size_t waiting,
+                                std::size_t servers) const {
+  if (waiting >= jobs_per_server * servers) return true;
+  double seconds = group.run_seconds;
+  for (const auto& [job, watch] : running_) {
+    if (job->test->program == group.program && job->tool == group.tool) seconds += watch.seconds();
+  }
+  return seconds / (group.runs + 1) * static_cast<double>(waiting) >
+         group.start_up_seconds * static_cast<double>(servers);
+}
+
+// Among sessions of the same priority, the one with the most work starts first.
 std::optional<Assignment> Queue::choose() {
   std::optional<Assignment> best;
-  std::pair<int, double> best_rank;
-  for (JobGroup& lane : lanes_) {
-    for (const auto& [level, jobs] : lane.waiting) {
-      if (jobs.empty() || !may_start(lane, level)) continue;
-      const auto servers =
-          level > Level::before_main
-              ? 0
-              : std::ranges::count_if(active_, [&, level = level](const Assignment& other) {
-                  return other.lane == &lane && other.level == level;
-                });
-      if (servers > 0 && std::ssize(jobs) < 20 * servers) {
-        // Joining a server pays only if its share of the rest takes longer than a start.
-        double busy = lane.busy;
-        for (const auto& [job, watch] : running_)
-          busy +=
-              job->test->program == lane.program && job->tool == lane.tool ? watch.seconds() : 0;
-        if (busy / (lane.runs + 1) * static_cast<double>(jobs.size()) <=
-            lane.start_up * static_cast<double>(servers))
-          continue;
-      }
+  std::pair<Priority, double> best_rank;
+  for (JobGroup& group : groups_) {
+    for (const auto& [mode, jobs] : group.waiting) {
+      if (jobs.empty() || !may_start(group, mode)) continue;
+      const std::size_t servers = servers_of(group, mode);
+      if (!another_server_pays(group, jobs.size(), servers)) continue;
       double weight = weight_of(*jobs.front());
-      if (level <= Level::before_main)
+      if (is_forked(mode))
         weight *= static_cast<double>(jobs.size()) / static_cast<double>(servers + 1);
-      const std::pair rank(level == Level::alone ? 0 : servers > 0 ? 1 : 2, weight);
+      const Priority priority = mode == RunMode::alone ? Priority::confirm_failure
+                                : servers > 0          ? Priority::extra_server
+                                                       : Priority::unserved_work;
+      const std::pair rank(priority, weight);
       if (best && rank <= best_rank) continue;
-      best = {&lane, level, lane.by_answers || level == Level::at_test};
+      best = {&group, mode, group.probe_selects_case || mode == RunMode::fork_at_test};
       best_rank = rank;
     }
   }
   return best;
 }
 
-std::optional<Assignment> Queue::begin_session() {
-  std::unique_lock lock(mutex_);
-  while (!stopped_) {
-    auto assignment = choose();
-    if (!assignment && active_.empty()) break;
-    if (!assignment) {
-      changed_.wait_for(lock, std::chrono::milliseconds(100));
-      continue;
-    }
-    JobGroup& lane = *assignment->lane;
-    if (assignment->level > Level::before_main) {
-      Job& job = *(assignment->job = lane.waiting[assignment->level].front());
-      lane.waiting[assignment->level].pop_front();
-      const bool believed = assignment->level == Level::alone &&
-                            lane.failures_confirmed >= failures_to_confirm && !lane.failure_refuted;
+std::optional<Assignment> Queue::take_assignment() {
+  while (auto assignment = stopped_ ? std::nullopt : choose()) {
+    JobGroup& group = *assignment->group;
+    if (!is_forked(assignment->mode)) {
+      Job& job = *(assignment->job = group.waiting[assignment->mode].front());
+      group.waiting[assignment->mode].pop_front();
+      const bool believed = assignment->mode == RunMode::alone &&
+                            group.failures_confirmed >= failures_to_confirm &&
+                            !group.failure_refuted;
       if (believed && !job.done) complete(job);
       if (job.done) continue;
     }
@@ -118,10 +136,25 @@ std::optional<Assignment> Queue::begin_session() {
   return std::nullopt;
 }
 
+std::optional<Assignment> Queue::try_begin_session() {
+  const std::lock_guard lock(mutex_);
+  return take_assignment();
+}
+
+std::optional<Assignment> Queue::begin_session() {
+  std::unique_lock lock(mutex_);
+  for (;;) {
+    const auto assignment = take_assignment();
+    if (assignment || stopped_ || active_.empty()) return assignment;
+    // The wait has a limit because another server can become worth starting as time passes.
+    changed_.wait_for(lock, std::chrono::milliseconds(100));
+  }
+}
+
 void Queue::end_session(const Assignment& assignment) {
   const std::lock_guard lock(mutex_);
   active_.erase(std::ranges::find_if(active_, [&](const Assignment& other) {
-    return other.lane == assignment.lane && other.level == assignment.level &&
+    return other.group == assignment.group && other.mode == assignment.mode &&
            other.job == assignment.job;
   }));
   changed_.notify_all();
@@ -130,18 +163,18 @@ void Queue::end_session(const Assignment& assignment) {
 void Queue::stop() {
   const std::lock_guard lock(mutex_);
   stopped_ = true;
-  for (JobGroup& lane : lanes_) lane.waiting.clear();
+  for (JobGroup& group : groups_) group.waiting.clear();
 }
 
 bool Queue::has(const Assignment& assignment, const Filter& filter) {
   const std::lock_guard lock(mutex_);
-  return std::ranges::any_of(assignment.lane->waiting[assignment.level],
+  return std::ranges::any_of(assignment.group->waiting[assignment.mode],
                              [&](const Job* job) { return filter(*job); });
 }
 
 Job* Queue::claim(const Assignment& assignment, const Filter& filter) {
   const std::lock_guard lock(mutex_);
-  auto& waiting = assignment.lane->waiting[assignment.level];
+  auto& waiting = assignment.group->waiting[assignment.mode];
   const auto found = std::ranges::find_if(waiting, [&](const Job* job) { return filter(*job); });
   if (found == waiting.end()) return nullptr;
   Job* job = *found;
@@ -153,53 +186,54 @@ Job* Queue::claim(const Assignment& assignment, const Filter& filter) {
 std::vector<Job*> Queue::claim_all(const Assignment& assignment, const Filter& filter) {
   const std::lock_guard lock(mutex_);
   std::vector<Job*> taken;
-  assignment.lane->waiting[assignment.level].remove_if(
+  assignment.group->waiting[assignment.mode].remove_if(
       [&](Job* job) { return filter(*job) && taken.emplace_back(job) != nullptr; });
   return taken;
 }
 
 void Queue::note_start_up(const Assignment& assignment, double seconds) {
   const std::lock_guard lock(mutex_);
-  assignment.lane->start_up = seconds;
+  assignment.group->start_up_seconds = seconds;
 }
 
 void Queue::note_run(const Assignment& assignment, const Job& job) {
   const std::lock_guard lock(mutex_);
   running_.erase(&job);
-  assignment.lane->busy += job.seconds;
-  ++assignment.lane->runs;
+  assignment.group->run_seconds += job.seconds;
+  ++assignment.group->runs;
   if (have_run_.insert(&job).second) weight_done_ += weight_of(job);
   report_progress();
 }
 
-void Queue::put_back(const Assignment& assignment, const std::vector<Job*>& jobs, Level level,
+void Queue::put_back(const Assignment& assignment, const std::vector<Job*>& jobs, RunMode mode,
                      const std::string& reason) {
   const std::lock_guard lock(mutex_);
   for (Job* job : jobs) {
     running_.erase(job);
     if (have_run_.erase(job) > 0) weight_done_ -= weight_of(*job);
-    if (!stopped_) assignment.lane->waiting[level].push_back(job);
+    if (!stopped_) assignment.group->waiting[mode].push_back(job);
   }
   if (!jobs.empty() && !reason.empty()) {
-    notices_.insert(fmt::format(
-        "{}: {}, so tests fell back to {}, which is slower.", assignment.lane->program->target.name,
-        reason, level == Level::before_main ? "a fork before main" : "a process each"));
+    notices_.insert(
+        fmt::format("{}: {}, so tests fell back to {}, which is slower.",
+                    assignment.group->program->target.name, reason,
+                    mode == RunMode::fork_before_main ? "a fork before main" : "a process each"));
   }
   changed_.notify_all();
 }
 
-void Queue::give_up_answers(const Assignment& assignment) {
+void Queue::select_by_arguments(const Assignment& assignment) {
   const std::lock_guard lock(mutex_);
-  assignment.lane->by_answers = false;
+  assignment.group->probe_selects_case = false;
 }
 
 void Queue::finish(const Assignment& assignment, Job& job) {
   const std::lock_guard lock(mutex_);
-  JobGroup& lane = *assignment.lane;
-  const bool in_trouble = is_trouble(job.report.outcome);
-  if (job.level == Level::alone && in_trouble) ++lane.failures_confirmed;
-  if (job.level == Level::alone && !in_trouble) {
-    lane.failure_refuted = true;
+  JobGroup& group = *assignment.group;
+  const bool failed = is_failure(job.report.outcome);
+  if (job.mode == RunMode::alone && failed) ++group.failures_confirmed;
+  if (job.mode == RunMode::alone && !failed) {
+    group.failure_refuted = true;
     notices_.insert(
         fmt::format("{} could not be measured in a fork or beside other tests, and was measured in "
                     "a process of its own, alone.",
@@ -207,9 +241,9 @@ void Queue::finish(const Assignment& assignment, Job& job) {
   }
   // A hang is not worth waiting for twice.
   const bool was_alone =
-      job.level == Level::alone || (job.level == Level::process && workers_ == 1);
-  if (in_trouble && !was_alone && job.report.outcome != Outcome::timed_out) {
-    lane.waiting[Level::alone].push_back(&job);
+      job.mode == RunMode::alone || (job.mode == RunMode::own_process && workers_ == 1);
+  if (failed && !was_alone && job.report.outcome != Outcome::timed_out) {
+    group.waiting[RunMode::alone].push_back(&job);
   } else {
     complete(job);
   }
@@ -217,10 +251,10 @@ void Queue::finish(const Assignment& assignment, Job& job) {
 
 void Queue::complete(Job& job) {
   job.done = true;
-  if (!is_trouble(job.report.outcome)) return;
-  // The test's outcome is settled, so the other tool's run, if it has not begun, need not.
-  for (JobGroup& lane : lanes_) {
-    for (auto& [level, jobs] : lane.waiting)
+  if (!is_failure(job.report.outcome)) return;
+  // The test's outcome is settled, so its jobs under other tools need not start.
+  for (JobGroup& group : groups_) {
+    for (auto& [mode, jobs] : group.waiting)
       jobs.remove_if([&](const Job* other) { return other->test == job.test; });
   }
 }

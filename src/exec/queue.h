@@ -11,90 +11,110 @@
 #include <string>
 #include <vector>
 
-#include "exec/collect.h"
+#include "backend/run.h"
 #include "exec/measure.h"
+#include "os/process.h"
 
 namespace grindgate {
 
-// How a test is kept from the others, fastest first. `alone` also keeps every other run waiting: it
-// is how a failure is confirmed.
-enum class Level { at_test, before_main, process, alone };
+// How a test is isolated from the others, fastest first.
+enum class RunMode {
+  fork_at_test,      // forked from a process that has run the framework's start-up and set-up
+  fork_before_main,  // forked from a process that has only been loaded
+  own_process,       // in a Valgrind of its own
+  alone,             // the same, while nothing else runs; this is how a failure is confirmed
+};
+
+// Whether one session, a fork server, runs many jobs in this mode.
+inline bool is_forked(RunMode mode) { return mode <= RunMode::fork_before_main; }
 
 // One test under one tool.
 struct Job {
   const PlannedTest* test = nullptr;
   std::size_t test_index = 0;
   Tool tool = Tool::callgrind;
-  int convention = 0;
+  MarkerConvention markers = MarkerConvention::both_kinds;  // the one to try next
 
-  // Of its last run.
-  Level level = Level::process;
+  // These describe its latest run.
+  RunMode mode = RunMode::own_process;
   CaseReport report{Outcome::refused};
   std::string output;
   Figures figures;
   double seconds = 0;
-  bool done = false;
+  bool done = false;  // that run is final
 };
 
 // The jobs of one program under one tool.
 struct JobGroup {
   const Program* program = nullptr;
   Tool tool = Tool::callgrind;
-  bool by_answers = false;
-  std::map<Level, std::list<Job*>> waiting;
-  double start_up = 0;  // seconds, as last seen
-  double busy = 0;      // seconds in the jobs that have run
+  bool probe_selects_case = false;  // as in SessionPlan; switched off once it has failed to work
+  std::map<RunMode, std::list<Job*>> waiting;
+  double start_up_seconds = 0;  // of the latest fork server
+  double run_seconds = 0;       // the sum over `runs`
   int runs = 0;
-  int failures_confirmed = 0;
-  bool failure_refuted = false;
+  int failures_confirmed = 0;    // jobs that failed again when they ran alone
+  bool failure_refuted = false;  // some job passed when it ran alone
 };
 
-// A reason to start Valgrind. Above `before_main` it is for one job.
+// The work for one session.
 struct Assignment {
-  JobGroup* lane = nullptr;
-  Level level = Level::process;
-  bool by_answers = false;
-  Job* job = nullptr;
+  JobGroup* group = nullptr;
+  RunMode mode = RunMode::own_process;
+  bool probe_selects_case = false;
+  Job* job = nullptr;  // null for a fork server, which claims its jobs one at a time
 };
 
-// Hands out the work. Safe for several threads.
+// Decides which sessions run when, and holds the jobs and their results. Several threads may use it
+// at once.
 class Queue {
  public:
   using Filter = std::function<bool(const Job&)>;
 
   Queue(const std::vector<PlannedTest>& tests, int workers, ProgressHandler on_progress);
 
-  // Waits for work that is worth a start of Valgrind. Nothing once all is done, or after stop().
+  // The most urgent work that may start now and is worth a new session, if there is any. The caller
+  // must pass it to end_session() afterwards.
+  std::optional<Assignment> try_begin_session();
+  // The same, but waits for such work. Returns nothing once all is done, or after stop().
   std::optional<Assignment> begin_session();
   void end_session(const Assignment& assignment);
+  // Drops all waiting jobs.
   void stop();
 
+  // These three look at the jobs that wait in the assignment's group and mode.
   bool has(const Assignment& assignment, const Filter& filter);
-  // Takes the first waiting job that the filter accepts; null if there is none.
+  // Takes the first job that the filter accepts, in order to run it. Null if there is none.
   Job* claim(const Assignment& assignment, const Filter& filter);
   std::vector<Job*> claim_all(const Assignment& assignment, const Filter& filter);
+
   void note_start_up(const Assignment& assignment, double seconds);
   void note_run(const Assignment& assignment, const Job& job);
-  // Has the jobs run anew. `reason`, unless empty, tells the user why that is slower.
-  void put_back(const Assignment& assignment, const std::vector<Job*>& jobs, Level level,
+  // Makes the jobs wait for another run in `mode`. Unless `reason` is empty, a notice tells the
+  // user about the slower mode.
+  void put_back(const Assignment& assignment, const std::vector<Job*>& jobs, RunMode mode,
                 const std::string& reason);
-  void give_up_answers(const Assignment& assignment);
-  // Takes the job's last run as final, unless it is a failure that needs confirming.
+  // From now on, the group's sessions name the case in the program's arguments.
+  void select_by_arguments(const Assignment& assignment);
+  // Takes the job's latest run as final, unless it is a failure that needs confirming.
   void finish(const Assignment& assignment, Job& job);
 
   const std::deque<Job>& jobs() const { return jobs_; }
   const std::set<std::string>& notices() const { return notices_; }
 
  private:
+  std::optional<Assignment> take_assignment();
   std::optional<Assignment> choose();
-  bool may_start(const JobGroup& lane, Level level) const;
+  bool may_start(const JobGroup& group, RunMode mode) const;
+  std::size_t servers_of(const JobGroup& group, RunMode mode) const;
+  bool another_server_pays(const JobGroup& group, std::size_t waiting, std::size_t servers) const;
   void complete(Job& job);
   void report_progress();
 
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Job> jobs_;
-  std::deque<JobGroup> lanes_;
+  std::deque<JobGroup> groups_;
   std::vector<Assignment> active_;
   std::map<const Job*, Stopwatch> running_;
   std::set<const Job*> have_run_;

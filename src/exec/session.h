@@ -1,75 +1,67 @@
 #pragma once
 
-#include <optional>
-#include <set>
+#include <cstddef>
 #include <string>
 #include <vector>
 
+#include "backend/run.h"
 #include "discover/program.h"
-#include "discover/sandbox.h"
-#include "exec/installation.h"
 #include "exec/trace.h"
 #include "os/child.h"
 
 namespace grindgate {
 
-// The ways in which a program's markers may be meant, tried in turn until one counts something.
-inline constexpr int marker_conventions = 3;
-inline constexpr int starts_and_stops_alone = 1;
-
+// How a program is to be run under Valgrind.
 struct SessionPlan {
+  const Program* program = nullptr;
   Tool tool = Tool::callgrind;
-  bool by_answers = false;  // the probe picks the case, not the arguments
-  int convention = 0;
-};
+  // Whether the probe selects the case after the framework has started up. Otherwise the program's
+  // arguments name it.
+  bool probe_selects_case = false;
+  MarkerConvention markers = MarkerConvention::both_kinds;
 
-// One start of Valgrind on a program, and the talk with its probe.
-class Session {
- public:
-  // `wanted` is the case to run, unless the probe is to ask.
-  Session(const Installation& installation, const Program& measured, const SessionPlan& how,
-          const Case& wanted);
-
-  // Whether the probe asks before main, so that the program can be forked there.
-  static bool asks_before_main(const Program& program);
-
-  // The two ways in which the probe picks a case: GoogleTest's, and that of the other frameworks.
-  bool asks_at_tests() const { return plan.by_answers && program.framework == &gtest(); }
-  bool selects_late() const { return plan.by_answers && program.framework != &gtest(); }
-
-  // The next question or `done`, after recording all that came before it. Nothing once the time is
-  // up or all processes are gone.
-  std::optional<Message> next(double seconds);
-  void answer(protocol::Answer answer);
-  // For the next go-ahead, before main or after the framework has read its arguments.
-  void set_case(const Case& wanted);
-
-  const std::optional<ExitStatus>& exit_status() const { return child_->exit_status(); }
-  void signal_all(int signal, const std::set<pid_t>& except) const {
-    child_->signal_all(signal, except);
-  }
-
-  void begin_test();
-  // Removes the files of the test's processes.
-  void end_test();
-  // Valgrind's messages from each process of the test, and of the servers above it.
-  std::vector<std::string> logs() const;
-
-  const Program& program;
-  const SessionPlan plan;
-  Sandbox sandbox;
-  Trace trace;
-  BoundedText output;
+  // The probe asks before each suite and test, and reports the test's failures itself.
+  bool selects_by_name() const { return selects(CaseSelection::by_name_in_probe); }
+  // The arguments name a placeholder, which the probe overwrites with the case's selector.
+  bool selects_by_placeholder() const { return selects(CaseSelection::by_placeholder); }
 
  private:
-  Arguments arguments_for(const Case& wanted) const;
-  void write_for_probe(const char* name, const std::string& bytes) const;
-  Command command_for(const Installation& installation, const Case& wanted) const;
+  bool selects(CaseSelection selection) const {
+    return probe_selects_case && program->framework->selection == selection;
+  }
+};
 
-  Descriptor events_;
-  Descriptor answers_;
-  std::string unread_;
-  std::optional<Child> child_;
+// Whether the probe stops before main, so that the program can be forked there.
+inline bool can_fork_before_main(const Program& program) {
+  return program.target.region.kind == RegionKind::test && !program.is_wrapper;
+}
+
+// One run of Valgrind on a program, as far as a Worker needs to know it. ValgrindSession is the
+// real one, and the unit tests have one without a process.
+class Session {
+ public:
+  Session(const SessionPlan& how, std::size_t output_limit)
+      : plan(how), trace(how.program->target.working_directory), output(output_limit) {}
+  virtual ~Session() = default;
+
+  // Sets the case that the program runs when the probe is next told to go ahead.
+  virtual void select_case(const Case& wanted) = 0;
+  // Called before a test is forked, and after the test's results have been read. In between, the
+  // test may leave files that the next test must not find.
+  virtual void begin_test() = 0;
+  virtual void end_test() = 0;
+
+  // Valgrind's messages from each process of the test, and from the fork servers above it.
+  virtual std::vector<std::string> logs() const = 0;
+  // The framework's own report on the test; empty if it wrote none.
+  virtual std::string take_report() = 0;
+  // Returns the figures of the test, which has passed, and keeps its profiles under `test_index`.
+  // Throws if the figures cannot be trusted.
+  virtual Figures collect_figures(std::size_t test_index) = 0;
+
+  const SessionPlan plan;
+  Trace trace;
+  BoundedText output;  // what the program has printed
 };
 
 }  // namespace grindgate

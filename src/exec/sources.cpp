@@ -1,6 +1,8 @@
+#include "exec/sources.h"
+
+#include <filesystem>
 #include <fstream>
 
-#include "exec/collect.h"
 #include "os/debug_info.h"
 #include "util/text.h"
 

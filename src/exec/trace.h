@@ -2,72 +2,59 @@
 
 #include <sys/types.h>
 
-#include <cstdint>
-#include <map>
-#include <memory>
+#include <filesystem>
 #include <optional>
-#include <string>
-#include <string_view>
+#include <span>
+#include <utility>
 #include <vector>
 
-#include "protocol/protocol.h"
+#include "backend/run.h"
+#include "protocol/message.h"
 
 namespace grindgate {
 
-// A line from the probe.
-struct Message {
-  pid_t pid = 0;
-  int image = 0;
-  protocol::Event event{};
-  std::string text;
-
-  static std::optional<Message> parse(std::string_view line);
-};
-
-// One program in one process: from a start or a fork to an exit or an exec.
-struct Image {
-  pid_t pid = 0;
-  int number = 0;
-  std::string path;
-  std::map<std::uint64_t, std::string> objects;  // by load address
-  std::string label = "test";                    // as in ProcessShare
-  std::size_t origin = 0;                        // the image that opened its region, maybe itself
-  int depth = 0;                                 // forks since then
-  std::uint64_t ballast = 0;                     // the bytes that those added
-  bool counted = false;                          // the region was open at some time
-  bool open = false;
-  std::string exec;  // the program that it became inside the region
-
-  // "<pid>.<number>", as in the names of its files.
-  std::string key() const;
-};
-
-// What the probe has told of the processes of one Valgrind start.
-class Trace {
- public:
-  void record(const Message& message);
-  // The images from here on are a test's, and the flags below start afresh.
-  void begin_test();
-  // Forgets the test's images.
-  void end_test();
-  const Image* find(pid_t pid, int number) const;
-
-  std::vector<Image> images;
-  std::size_t first = 0;  // the test's own image, if it has started
-
-  int started = 0;
-  int finished = 0;
+// What the probe has reported since the current test's processes began.
+struct TestEvents {
+  int started = 0;   // how often the framework began a test's own code
+  int finished = 0;  // how often that code ran to its end
   bool failed = false;
   bool skipped = false;
-  bool called_exit = false;  // inside the test
-  bool has_quit = false;     // a process left through _exit
-  bool heap_unseen = false;
+  bool called_exit = false;      // the test's own code called exit()
+  bool called_raw_exit = false;  // some process left through _exit()
+  bool heap_unseen = false;      // an operator new took memory that massif cannot see
+};
+
+// What the probe has reported about the processes of one run of Valgrind.
+class Trace {
+ public:
+  // The probe reports a library by the path that the loader used, which may be relative to the
+  // program's working directory.
+  explicit Trace(std::filesystem::path working_directory)
+      : working_directory_(std::move(working_directory)) {}
+
+  void record(const protocol::TraceEvent& message);
+  // The images that are recorded from now on belong to a test, and `events` starts afresh.
+  void begin_test();
+  // Forgets the test's images, and keeps those of the fork servers.
+  void end_test();
+
+  // Null if there is no such image.
+  const Image* find(pid_t pid, int number) const;
+  // In the order in which they began.
+  const std::vector<Image>& images() const { return images_; }
+  // Without those of the fork servers. The first is the test's own.
+  std::span<const Image> test_images() const { return std::span(images_).subspan(server_count_); }
+
+  TestEvents events;
 
  private:
-  void add_image(const Message& message);
+  void add_image(const protocol::TraceEvent& message);
 
+  std::filesystem::path working_directory_;
+  std::vector<Image> images_;
+  std::size_t server_count_ = 0;
   int forks_ = 0;
-  std::optional<pid_t> tester_;  // the process in which the framework began the test
+  std::optional<pid_t> test_pid_;  // the process in which the framework began the test
 };
 
 }  // namespace grindgate

@@ -1,6 +1,7 @@
 #include "exec/worker.h"
 
-#include <csignal>
+#include <algorithm>
+#include <utility>
 
 #include "exec/outcome.h"
 #include "util/error.h"
@@ -12,274 +13,295 @@ namespace {
 using protocol::Answer;
 using protocol::Hazard;
 using protocol::Point;
+using protocol::Question;
 
-constexpr double seconds_to_die = 2;
-constexpr std::size_t kept_output = 8 << 10;
+constexpr std::size_t kept_output_bytes = 8 << 10;
 
 bool any_job(const Job&) { return true; }
 
-std::string hazard_text(Hazard hazard, std::string_view when) {
-  return fmt::format("{} {}, which a fork would lose",
-                     hazard == Hazard::thread  ? "a thread is running"
-                     : hazard == Hazard::timer ? "a timer is running"
-                                               : "a child process exists",
-                     when);
+Queue::Filter jobs_of_suite(const std::string& suite) {
+  return [suite](const Job& job) { return job.test->test_case->suite == suite; };
 }
 
-class Worker {
- public:
-  Worker(const Installation& installation, Queue& queue, const Assignment& assignment,
-         const Reader& read)
-      : queue_(queue),
-        assignment_(assignment),
-        read_(read),
-        job_(assignment.job),
-        session_(
-            installation, *assignment.lane->program,
-            {assignment.lane->tool, assignment.by_answers, job_ != nullptr ? job_->convention : 0},
-            job_ != nullptr ? *job_->test->test_case : Case{}) {}
+std::string_view hazard_text(Hazard hazard) {
+  if (hazard == Hazard::thread) return "a thread is running";
+  return hazard == Hazard::timer ? "a timer is running" : "a child process exists";
+}
 
-  void run() {
-    const double timeout = session_.program.target.timeout;
-    for (;;) {
-      auto message = session_.next(timeout - clock_.seconds());
-      const bool timed_out = !message && !session_.exit_status();
-      if (timed_out) message = stop_hung_processes();
-      if (!message)
-        return end_session(timed_out ? ExitStatus{.timed_out = true} : *session_.exit_status());
-      if (message->event == protocol::Event::ask) {
-        session_.answer(answer_to(*message));
-      } else if (!forks_.empty()) {
-        const auto status = static_cast<int>(whole_number(message->text).value_or(SIGKILL));
-        end_fork(timed_out ? ExitStatus{.timed_out = true} : ExitStatus::from_wait_status(status));
-      }
-    }
-  }
+bool counted_no_instruction(const Figures& figures) {
+  const auto ir = figures.counters.find(Counter::Ir);
+  return ir != figures.counters.end() && ir->second == 0;
+}
 
- private:
-  struct Fork {
-    pid_t server;
-    Point point;
-  };
-
-  // SIGXCPU makes Valgrind write a backtrace, and unlike SIGTERM few programs handle it.
-  std::optional<Message> stop_hung_processes() {
-    std::set<pid_t> servers;
-    for (const Fork& fork : forks_) servers.insert(fork.server);
-    for (const int signal : {SIGXCPU, SIGKILL}) {
-      session_.signal_all(signal, servers);
-      auto message = session_.next(seconds_to_die);
-      if (message && message->event == protocol::Event::done) return message;
-      if (session_.exit_status()) break;
-    }
-    return std::nullopt;
-  }
-
-  Answer answer_to(const Message& question) {
-    const auto point = static_cast<Point>(question.text.at(0));
-    const auto hazard = static_cast<Hazard>(question.text.at(1));
-    const std::string name = question.text.substr(2);
-    if (point == Point::test || point == Point::cases) asked_for_test_ = true;
-    if (job_ != nullptr) {
-      const Case& wanted = *job_->test->test_case;
-      const bool is_wanted = point == Point::main || point == Point::cases ||
-                             name == (point == Point::suite ? wanted.suite : wanted.name);
-      return is_wanted && session_.trace.started == 0 ? Answer::run_here : Answer::pass_over;
-    }
-    if (!std::exchange(has_started_, true)) queue_.note_start_up(assignment_, clock_.seconds());
-    set_up_failed_ |= session_.trace.failed && forks_.empty();
-    suite_failed_ |= std::exchange(session_.trace.failed, false);
-    clock_ = {};
-    const Answer answer = point == Point::main    ? before_main(hazard)
-                          : point == Point::cases ? before_cases(hazard)
-                          : point == Point::suite ? before_suite(hazard, name)
-                                                  : before_test(hazard, name);
-    if (answer == Answer::run_forked) forks_.push_back({question.pid, point});
-    if (job_ != nullptr) session_.begin_test();
-    return answer;
-  }
-
-  Answer before_main(Hazard hazard) {
-    if (hazard != Hazard::none) {
-      demote(any_job, Level::process, hazard_text(hazard, "before main"));
-      return Answer::pass_over;
-    }
-    return assignment_.level == Level::at_test ? Answer::run_here : fork_for_any_job();
-  }
-
-  Answer fork_for_any_job() {
-    job_ = queue_.claim(assignment_, any_job);
-    if (job_ == nullptr) return Answer::pass_over;
-    session_.set_case(*job_->test->test_case);
-    return Answer::run_forked;
-  }
-
-  Answer before_cases(Hazard hazard) {
-    if (hazard != Hazard::none)
-      demote(any_job, Level::before_main, hazard_text(hazard, "after the start-up"));
-    return fork_for_any_job();
-  }
-
-  Answer before_suite(Hazard hazard, const std::string& name) {
-    suite_ = name;
-    if (hazard != Hazard::none)
-      demote(any_job, Level::before_main, hazard_text(hazard, "after the global set-up"));
-    if (!queue_.has(assignment_, in_suite())) return Answer::pass_over;
-    suite_start_ = unconfirmed_.size();
-    suite_failed_ = false;
-    session_.output.clear();
-    return Answer::run_forked;
-  }
-
-  Answer before_test(Hazard hazard, const std::string& name) {
-    if (hazard != Hazard::none)
-      demote(in_suite(), Level::before_main, hazard_text(hazard, "after the set-up of " + suite_));
-    job_ = queue_.claim(assignment_,
-                        [&](const Job& job) { return job.test->test_case->name == name; });
-    return job_ != nullptr ? Answer::run_forked : Answer::pass_over;
-  }
-
-  Queue::Filter in_suite() const {
-    return [this](const Job& job) { return job.test->test_case->suite == suite_; };
-  }
-
-  void demote(const Queue::Filter& filter, Level level, const std::string& reason) {
-    queue_.put_back(assignment_, queue_.claim_all(assignment_, filter), level, reason);
-  }
-
-  void end_fork(const ExitStatus& status) {
-    const Point point = forks_.back().point;
-    forks_.pop_back();
-    if (point == Point::suite) {
-      end_scope(status, suite_failed_, suite_start_, in_suite(),
-                "the set-up or tear-down of " + suite_);
-    } else {
-      end_job(status);
-    }
-    session_.trace.failed = false;
-    clock_ = {};
-  }
-
-  void record(Job& job, const ExitStatus& status) {
-    job.level = assignment_.level;
-    job.report = outcome_of(session_, *job.test->test_case, status);
-    BoundedText output(kept_output);
-    output.append(session_.output.text());
-    job.output = output.text();
-  }
-
-  void end_job(const ExitStatus& status) {
-    Job& job = *std::exchange(job_, nullptr);
-    has_run_job_ = true;
-    record(job, status);
-    try {
-      if (job.report.outcome == Outcome::measured) read_(session_, job);
-    } catch (const std::exception& error) {
-      job.report = {Outcome::refused, error.what()};
-    }
-    const bool never_started = session_.trace.images.empty();
-    const bool began = session_.trace.started > 0;
-    session_.end_test();
-    job.seconds = clock_.seconds();
-    queue_.note_run(assignment_, job);
-    if (job.report.outcome == Outcome::measured) {
-      job.output = {};
-      const auto ir = job.figures.counters.find(Counter::Ir);
-      if (ir != job.figures.counters.end() && ir->second == 0) {
-        if (session_.program.target.region.kind == RegionKind::markers &&
-            job.convention + 1 < marker_conventions) {
-          ++job.convention;
-          return queue_.put_back(assignment_, {&job}, assignment_.level, "");
-        }
-        job.report = {
-            Outcome::refused,
-            "the region is never entered; check that the test reaches it, that any markers are "
-            "START and STOP or TOGGLE, and that the build has no -DNVALGRIND"};
-      } else if (assignment_.level == Level::at_test) {
-        return unconfirmed_.push_back(&job);
-      }
-    }
-    // The probe may not have found the placeholder, or main had the framework act on it earlier.
-    if (session_.selects_late() && !began && !status.timed_out &&
-        job.report.outcome != Outcome::skipped) {
-      queue_.give_up_answers(assignment_);
-      return queue_.put_back(assignment_, {&job}, std::max(assignment_.level, Level::before_main),
-                             "");
-    }
-    // What keeps Valgrind from starting the program does so for every test.
-    if (never_started) fail_with(job.report, job.output, queue_.claim_all(assignment_, any_job));
-    queue_.finish(assignment_, job);
-  }
-
-  void fail_with(const CaseReport& report, const std::string& output,
-                 const std::vector<Job*>& jobs) {
-    for (Job* job : jobs) {
-      job->level = assignment_.level;
-      job->report = report;
-      job->output = output;
-      queue_.finish(assignment_, *job);
-    }
-  }
-
-  // A test that was forked stands only if the tear-down around it passes too. Those that the scope
-  // never came to are run another way, which shows why.
-  void end_scope(const ExitStatus& status, bool failed, std::size_t first,
-                 const Queue::Filter& filter, const std::string& what) {
-    std::vector<Job*> jobs = queue_.claim_all(assignment_, filter);
-    if (failed || session_.trace.failed || !status.succeeded()) {
-      jobs.insert(jobs.end(), unconfirmed_.begin() + static_cast<std::ptrdiff_t>(first),
-                  unconfirmed_.end());
-      unconfirmed_.resize(first);
-    }
-    if (!status.timed_out || jobs.empty()) {
-      const Level slower =
-          assignment_.level == Level::at_test ? Level::before_main : Level::process;
-      return queue_.put_back(assignment_, jobs, slower,
-                             what + " failed, skipped or could not be followed");
-    }
-    record(*jobs[0], status);
-    fail_with(CaseReport(jobs[0]->report), std::string(jobs[0]->output), jobs);
-  }
-
-  void end_session(const ExitStatus& status) {
-    const bool in_job = job_ != nullptr;
-    if (in_job) end_job(status);
-    if (assignment_.level > Level::before_main) return;
-    // A server that died under one test may well serve the next.
-    if (in_job || (assignment_.level == Level::before_main && has_run_job_))
-      return queue_.put_back(assignment_, unconfirmed_, Level::before_main, "");
-    // The compiler may have inlined the functions at which the probe asks.
-    const bool ran_unasked =
-        assignment_.level == Level::at_test && has_started_ && !asked_for_test_ &&
-        (session_.selects_late() || contains(session_.output.text(), "[ RUN      ]"));
-    if (ran_unasked) queue_.give_up_answers(assignment_);
-    end_scope(status, set_up_failed_, 0, any_job,
-              "the start-up, or the global set-up or tear-down,");
-    for (Job* job : unconfirmed_) queue_.finish(assignment_, *job);
-  }
-
-  Queue& queue_;
-  const Assignment& assignment_;
-  const Reader& read_;
-  Job* job_;
-  Session session_;
-  Stopwatch clock_;  // of the current test, set-up or tear-down
-  std::vector<Fork> forks_;
-  std::vector<Job*> unconfirmed_;
-  std::string suite_;
-  std::size_t suite_start_ = 0;  // in unconfirmed_
-  bool suite_failed_ = false;
-  bool set_up_failed_ = false;
-  bool has_started_ = false;
-  bool has_run_job_ = false;
-  bool asked_for_test_ = false;
-};
+void append_jobs(std::vector<Job*>& jobs, const std::vector<Job*>& more) {
+  jobs.insert(jobs.end(), more.begin(), more.end());
+}
 
 }  // namespace
 
-void serve(const Installation& installation, Queue& queue, const Assignment& assignment,
-           const Reader& read) {
-  Worker(installation, queue, assignment, read).run();
+SessionPlan plan_for(const Assignment& assignment) {
+  SessionPlan plan{assignment.group->program, assignment.group->tool,
+                   assignment.probe_selects_case};
+  if (assignment.job != nullptr) plan.markers = assignment.job->markers;
+  return plan;
+}
+
+Worker::Worker(Queue& queue, const Assignment& assignment, Session& session)
+    : queue_(queue),
+      assignment_(assignment),
+      session_(session),
+      state_(assignment.job != nullptr ? State::in_test : State::starting),
+      job_(assignment.job) {}
+
+std::set<pid_t> Worker::waiting_servers() const {
+  std::set<pid_t> servers;
+  for (const Scope& scope : scopes_) {
+    if (scope.suite) servers.insert(scope.server);
+  }
+  if (test_server_) servers.insert(*test_server_);
+  return servers;
+}
+
+Answer Worker::on_question(const Question& question) {
+  probe_reached_a_test_ |= question.point == Point::test || question.point == Point::cases;
+  if (state_ == State::in_test) return answer_in_test(question);
+  if (state_ == State::starting) {
+    queue_.note_start_up(assignment_, step_clock_.seconds());
+    state_ = State::serving;
+  }
+  scopes_.back().failed |= std::exchange(session_.trace.events.failed, false);
+  step_clock_ = {};
+  switch (question.point) {
+    case Point::main: return before_main(question);
+    case Point::cases: return before_cases(question);
+    case Point::suite: return before_suite(question);
+    case Point::test: return before_test(question);
+  }
+  return Answer::pass_over;
+}
+
+// A process that was started for one job goes straight to that test, and runs no other.
+Answer Worker::answer_in_test(const Question& question) const {
+  const Case& wanted = *job_->test->test_case;
+  const bool leads_to_test =
+      question.point == Point::main || question.point == Point::cases ||
+      question.name == (question.point == Point::suite ? wanted.suite : wanted.name);
+  return leads_to_test && session_.trace.events.started == 0 ? Answer::run_here : Answer::pass_over;
+}
+
+Answer Worker::before_main(const Question& question) {
+  fall_back_if_unsafe(question, any_job, RunMode::own_process, "before main");
+  if (question.lost_by_fork != Hazard::none) return Answer::pass_over;
+  if (assignment_.mode == RunMode::fork_at_test) return Answer::run_here;
+  return fork_for_any_job(question.pid);
+}
+
+Answer Worker::before_cases(const Question& question) {
+  fall_back_if_unsafe(question, any_job, RunMode::fork_before_main, "after the start-up");
+  return fork_for_any_job(question.pid);
+}
+
+Answer Worker::before_suite(const Question& question) {
+  fall_back_if_unsafe(question, any_job, RunMode::fork_before_main, "after the global set-up");
+  if (!queue_.has(assignment_, jobs_of_suite(question.name))) return Answer::pass_over;
+  scopes_.push_back({question.name, question.pid});
+  state_ = State::in_suite;
+  session_.output.clear();
+  return Answer::run_forked;
+}
+
+Answer Worker::before_test(const Question& question) {
+  fall_back_if_unsafe(question, in_current_scope(), RunMode::fork_before_main,
+                      "after the set-up of " + scopes_.back().suite.value_or("the program"));
+  const auto is_asked_for = [&](const Job& job) {
+    return job.test->test_case->name == question.name;
+  };
+  return fork_for(queue_.claim(assignment_, is_asked_for), question.pid);
+}
+
+Answer Worker::fork_for_any_job(pid_t server) {
+  Job* job = queue_.claim(assignment_, any_job);
+  if (job != nullptr) session_.select_case(*job->test->test_case);
+  return fork_for(job, server);
+}
+
+Answer Worker::fork_for(Job* job, pid_t server) {
+  if (job == nullptr) return Answer::pass_over;
+  state_ = State::in_test;
+  job_ = job;
+  test_server_ = server;
+  session_.trace.begin_test();
+  session_.output.clear();
+  session_.begin_test();
+  return Answer::run_forked;
+}
+
+// Moves the waiting jobs that `filter` accepts to a slower mode if a fork would lose something.
+void Worker::fall_back_if_unsafe(const Question& question, const Queue::Filter& filter,
+                                 RunMode mode, const std::string& when) {
+  if (question.lost_by_fork == Hazard::none) return;
+  queue_.put_back(
+      assignment_, queue_.claim_all(assignment_, filter), mode,
+      fmt::format("{} {}, which a fork would lose", hazard_text(question.lost_by_fork), when));
+}
+
+Queue::Filter Worker::in_current_scope() const {
+  const auto& suite = scopes_.back().suite;
+  return suite ? jobs_of_suite(*suite) : any_job;
+}
+
+void Worker::resume_current_scope() {
+  state_ = scopes_.back().suite ? State::in_suite : State::serving;
+  // A failure that the child recorded is not one of the process that forked it.
+  session_.trace.events.failed = false;
+  step_clock_ = {};
+}
+
+void Worker::on_fork_exit(const ExitStatus& status) {
+  if (state_ == State::in_test && test_server_) {
+    end_test(status);
+  } else if (state_ == State::in_suite) {
+    end_suite(status);
+  } else {
+    return;
+  }
+  resume_current_scope();
+}
+
+void Worker::record_outcome(Job& job, const ExitStatus& status) {
+  const TestRun run{.plan = session_.plan,
+                    .test_case = *job.test->test_case,
+                    .status = status,
+                    .events = session_.trace.events,
+                    .image_count = session_.trace.images().size(),
+                    .output = session_.output.text(),
+                    .output_is_cut = session_.output.is_cut(),
+                    .logs = session_.logs(),
+                    .report = session_.take_report()};
+  job.mode = assignment_.mode;
+  job.report = outcome_of(run);
+  BoundedText output(kept_output_bytes);
+  output.append(run.output);
+  job.output = output.text();
+}
+
+void Worker::end_test(const ExitStatus& status) {
+  Job& job = *std::exchange(job_, nullptr);
+  test_server_.reset();
+  ++jobs_run_;
+  record_outcome(job, status);
+  try {
+    if (job.report.outcome == Outcome::measured)
+      job.figures = session_.collect_figures(job.test_index);
+  } catch (const std::exception& error) {
+    job.report = {Outcome::refused, error.what()};
+  }
+  const bool program_started = !session_.trace.images().empty();
+  const bool test_started = session_.trace.events.started > 0;
+  session_.trace.end_test();
+  session_.end_test();
+  job.seconds = step_clock_.seconds();
+  queue_.note_run(assignment_, job);
+
+  if (job.report.outcome == Outcome::measured) {
+    job.output = {};
+    if (counted_no_instruction(job.figures)) {
+      if (retry_with_other_markers(job)) return;
+      job.report = {Outcome::refused,
+                    "the region is never entered; check that the test reaches it, that any markers "
+                    "are START and STOP or TOGGLE, and that the build has no -DNVALGRIND"};
+    } else if (assignment_.mode == RunMode::fork_at_test) {
+      return scopes_.back().unconfirmed.push_back(&job);
+    }
+  }
+  // Either the probe did not find the placeholder, or main had the framework act on it too early.
+  if (session_.plan.selects_by_placeholder() && !test_started && !status.timed_out &&
+      job.report.outcome != Outcome::skipped) {
+    queue_.select_by_arguments(assignment_);
+    return queue_.put_back(assignment_, {&job},
+                           std::max(assignment_.mode, RunMode::fork_before_main), "");
+  }
+  // Whatever kept Valgrind from starting the program would do so for every other test.
+  if (!program_started) fail_like(job, queue_.claim_all(assignment_, any_job));
+  queue_.finish(assignment_, job);
+}
+
+// Returns false if there is no other convention to try.
+bool Worker::retry_with_other_markers(Job& job) {
+  const auto next = next_convention(job.markers);
+  if (!next || session_.plan.program->target.region.kind != RegionKind::markers) return false;
+  job.markers = *next;
+  queue_.put_back(assignment_, {&job}, assignment_.mode, "");
+  return true;
+}
+
+// Finishes `jobs` with the outcome of `failed`, which must not be one of them.
+void Worker::fail_like(const Job& failed, const std::vector<Job*>& jobs) {
+  for (Job* job : jobs) {
+    job->mode = failed.mode;
+    job->report = failed.report;
+    job->output = failed.output;
+    queue_.finish(assignment_, *job);
+  }
+}
+
+// Ends the innermost scope, and returns the jobs that its tear-down confirms. If the scope failed,
+// its tests are run again in a slower mode, which shows the cause. So are the tests that it never
+// reached. A scope that hung is not tried again.
+std::vector<Job*> Worker::end_scope(const ExitStatus& status) {
+  std::vector<Job*> unsettled = queue_.claim_all(assignment_, in_current_scope());
+  Scope scope = std::move(scopes_.back());
+  scopes_.pop_back();
+  if (scope.failed || session_.trace.events.failed || !status.succeeded())
+    append_jobs(unsettled, std::exchange(scope.unconfirmed, {}));
+  if (status.timed_out && !unsettled.empty()) {
+    Job hung = *unsettled[0];
+    record_outcome(hung, status);
+    fail_like(hung, unsettled);
+  } else {
+    const std::string what = scope.suite ? "the set-up or tear-down of " + *scope.suite
+                                         : "the start-up, or the global set-up or tear-down,";
+    const RunMode slower = assignment_.mode == RunMode::fork_at_test ? RunMode::fork_before_main
+                                                                     : RunMode::own_process;
+    queue_.put_back(assignment_, unsettled, slower,
+                    what + " failed, skipped or could not be followed");
+  }
+  return std::move(scope.unconfirmed);
+}
+
+// The tests of a suite that passed still depend on the global tear-down.
+void Worker::end_suite(const ExitStatus& status) {
+  const std::vector<Job*> passed = end_scope(status);
+  append_jobs(scopes_.back().unconfirmed, passed);
+}
+
+void Worker::on_session_exit(const ExitStatus& status) {
+  if (state_ == State::ended) return;
+  if (state_ == State::in_test) end_test(status);
+  if (is_forked(assignment_.mode)) end_fork_server(status);
+  state_ = State::ended;
+}
+
+// `state_` is still the one in which the session's processes ended.
+void Worker::end_fork_server(const ExitStatus& status) {
+  // A suite that was still running shares the fate of the whole program.
+  for (Scope& global = scopes_.front(); scopes_.size() > 1; scopes_.pop_back()) {
+    global.failed |= scopes_.back().failed;
+    append_jobs(global.unconfirmed, scopes_.back().unconfirmed);
+  }
+  // If the server died during one test, a new one may well serve the others, so they keep waiting.
+  if (state_ == State::in_test || (assignment_.mode == RunMode::fork_before_main && jobs_run_ > 0))
+    return queue_.put_back(assignment_, scopes_[0].unconfirmed, RunMode::fork_before_main, "");
+
+  // The probe cannot stop the framework if the compiler has inlined the functions that it hooks.
+  const SessionPlan& plan = session_.plan;
+  const bool tests_ran_unasked =
+      assignment_.mode == RunMode::fork_at_test && state_ != State::starting &&
+      !probe_reached_a_test_ &&
+      (plan.selects_by_placeholder() ||
+       contains(session_.output.text(), plan.program->framework->test_started_line));
+  if (tests_ran_unasked) queue_.select_by_arguments(assignment_);
+  for (Job* job : end_scope(status)) queue_.finish(assignment_, *job);
 }
 
 }  // namespace grindgate

@@ -1,17 +1,93 @@
 #pragma once
 
-#include <filesystem>
-#include <functional>
+#include <sys/types.h>
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
 
 #include "exec/queue.h"
+#include "exec/session.h"
+#include "protocol/message.h"
 
 namespace grindgate {
 
-// Reads a passed test's figures from the session into the job.
-using Reader = std::function<void(const Session&, Job&)>;
+// Decides what one session runs, and what becomes of each result. It runs as many jobs of its
+// assignment as it can, and gives back those that need a slower mode. It never waits or touches a
+// process: serve() feeds it what the probe says.
+//
+//   starting -> serving <-> in_suite <-> in_test
+//               serving <--------------> in_test
+//
+// A session for a single job is `in_test` from the start. Any state can go to `ended`.
+class Worker {
+ public:
+  enum class State {
+    starting,  // Valgrind is starting the program, and the probe has not asked anything yet
+    serving,   // the program's first process runs its set-up or tear-down, or waits to fork
+    in_suite,  // a child that was forked for one suite does the same
+    in_test,   // a job is running
+    ended,
+  };
 
-// Starts Valgrind once, and runs as many of the lane's jobs in it as its level allows.
-void serve(const Installation& installation, Queue& queue, const Assignment& assignment,
-           const Reader& read);
+  // `session` has just been started with plan_for(assignment).
+  Worker(Queue& queue, const Assignment& assignment, Session& session);
+
+  protocol::Answer on_question(const protocol::Question& question);
+  // The latest child that an answer forked has ended.
+  void on_fork_exit(const ExitStatus& status);
+  // All of the session's processes have ended, or have been given up.
+  void on_session_exit(const ExitStatus& status);
+
+  State state() const { return state_; }
+  // How long the current test, set-up or tear-down has been running.
+  double seconds_in_step() const { return step_clock_.seconds(); }
+  // The processes that are waiting for a child, and can go on if that child has to be killed.
+  std::set<pid_t> waiting_servers() const;
+
+ private:
+  // A set-up and a tear-down that several forked tests share: the program's, or a suite's.
+  struct Scope {
+    std::optional<std::string> suite;  // absent for the global scope
+    pid_t server = 0;                  // the process that forked the suite
+    bool failed = false;               // the framework recorded a failure outside any test
+    std::vector<Job*> unconfirmed;     // jobs that passed, and count if the tear-down passes too
+  };
+
+  protocol::Answer answer_in_test(const protocol::Question& question) const;
+  protocol::Answer before_main(const protocol::Question& question);
+  protocol::Answer before_cases(const protocol::Question& question);
+  protocol::Answer before_suite(const protocol::Question& question);
+  protocol::Answer before_test(const protocol::Question& question);
+  protocol::Answer fork_for_any_job(pid_t server);
+  protocol::Answer fork_for(Job* job, pid_t server);
+  void fall_back_if_unsafe(const protocol::Question& question, const Queue::Filter& filter,
+                           RunMode mode, const std::string& when);
+
+  void record_outcome(Job& job, const ExitStatus& status);
+  void end_test(const ExitStatus& status);
+  bool retry_with_other_markers(Job& job);
+  void fail_like(const Job& failed, const std::vector<Job*>& jobs);
+  std::vector<Job*> end_scope(const ExitStatus& status);
+  void end_suite(const ExitStatus& status);
+  void end_fork_server(const ExitStatus& status);
+  Queue::Filter in_current_scope() const;
+  void resume_current_scope();
+
+  Queue& queue_;
+  const Assignment assignment_;
+  Session& session_;
+  State state_;
+  Stopwatch step_clock_;
+  std::vector<Scope> scopes_ = {{}};  // the global one, and then that of a running suite
+  Job* job_;                          // set in State::in_test
+  std::optional<pid_t> test_server_;  // the process that forked job_, if one did
+  int jobs_run_ = 0;
+  bool probe_reached_a_test_ = false;
+};
+
+// How the session for an assignment is to be started.
+SessionPlan plan_for(const Assignment& assignment);
 
 }  // namespace grindgate

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace grindgate {
@@ -32,7 +33,7 @@ struct FunctionDetail {
   bool operator==(const FunctionDetail&) const = default;
 };
 
-// A line of the project's source, charged like a Site.
+// A line of the project's source, with the cost attributed to it as to a Site.
 struct LineDetail {
   std::string file;
   int line = 0;
@@ -78,5 +79,20 @@ struct Detail {
 
   bool operator==(const Detail&) const = default;
 };
+
+// Each tool fills in one part of a Detail: the calls or the heap. This moves the parts that `newer`
+// has into `detail`, and leaves the other parts and the list of files alone.
+inline void replace_parts(Detail& detail, Detail newer) {
+  if (!newer.functions.empty()) {
+    detail.functions = std::move(newer.functions);
+    detail.lines = std::move(newer.lines);
+  }
+  if (!newer.heap.empty()) {
+    detail.time_unit = std::move(newer.time_unit);
+    detail.heap = std::move(newer.heap);
+    detail.peak = newer.peak;
+    detail.peak_tree = std::move(newer.peak_tree);
+  }
+}
 
 }  // namespace grindgate

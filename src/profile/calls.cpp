@@ -1,6 +1,6 @@
-// A profile has no stacks, only each call site's inclusive cost. So library code hands its cost up
-// to its callers in proportion to those, until it reaches a project function. That is exact for a
-// callee that never calls back into the project, and an estimate otherwise.
+// A profile has no stacks, only each call site's inclusive cost. So the cost of library code is
+// split among its callers in proportion to those, until it reaches a project function. That is
+// exact for a callee that never calls back into the project, and an estimate otherwise.
 
 #include "profile/calls.h"
 
@@ -19,8 +19,8 @@ void add_to(CallCost& sum, const CallCost& more) {
 
 struct Edge {
   const CalledFunction* caller;
-  const Place* place;
-  const Totals* tally;
+  const CodePosition* position;
+  const PositionTotals* totals;
   Owner owner;
 
   bool is_owned() const { return !owner.function.empty(); }
@@ -71,45 +71,46 @@ class CostAttributor {
  public:
   CostAttributor(const CallProfile& profile, const std::string& program, CodeIndex& index)
       : index_(index),
-        totals_(program),
-        pools_(profile.functions.size()),
-        callers_(pools_.size()),
-        callees_(pools_.size()) {
+        sites_(program),
+        unattributed_(profile.functions.size()),
+        callers_(unattributed_.size()),
+        callees_(unattributed_.size()) {
     for (const CalledFunction& function : profile.functions) visit(function);
   }
 
-  CallAttribution charges() {
-    for (const auto& component : components_of(callees_)) hand_up(component);
-    for (const auto& [function, count] : entries_) {
+  CallAttribution attribute() {
+    for (const auto& component : components_of(callees_)) split_among_callers(component);
+    for (const auto& [function, count] : call_counts_) {
       const Owner owner = index_.owner_of(*function->object, {*function->name, *function->file});
       if (!owner.function.empty() && !is_lambda(*function->name))
-        totals_.site(*function->object, owner).calls += count;
+        sites_.site(*function->object, owner).calls += count;
     }
 
-    // The costliest line comes last, and so becomes its site's.
+    // The lines are sorted so that a site ends up with the file and number of its costliest one.
     std::vector<std::pair<LineKey, CallCost>> lines(lines_.begin(), lines_.end());
     std::ranges::stable_sort(lines, {}, [](const auto& line) { return line.second; });
     CallAttribution result;
-    for (const auto& [key, effort] : lines) {
+    for (const auto& [key, cost] : lines) {
       const auto& [object, function, file, line] = key;
-      Site& site = totals_.site(std::string(object), {function});
-      for (std::size_t i = 0; i < effort.size(); ++i) site.costs.values[i] += effort[i];
-      if (file.empty() || effort == CallCost{}) continue;
+      Site& site = sites_.site(std::string(object), {function});
+      for (std::size_t i = 0; i < cost.size(); ++i) site.costs.values[i] += cost[i];
+      if (file.empty() || cost == CallCost{}) continue;
       site.file = file;
       site.line = line;
-      result.lines.push_back({site.file, line, site.function, "", effort[0], effort[1], effort[2]});
+      result.lines.push_back({site.file, line, site.function, "", amount_of(cost, Cost::ir),
+                              amount_of(cost, Cost::d1_misses), amount_of(cost, Cost::ll_misses)});
     }
     std::ranges::reverse(result.lines);
     result.lines.resize(std::min(result.lines.size(), most_lines));
-    result.sites = totals_.sorted();
+    result.sites = sites_.sorted();
     return result;
   }
 
  private:
   using LineKey = std::tuple<std::string_view, std::string_view, std::string_view, int>;
 
-  void charge(const std::string& object, const Owner& owner, const CallCost& effort) {
-    add_to(lines_[{object, owner.function, owner.file, owner.line}], effort);
+  void add_to_line(const std::string& object, const Owner& owner, const CallCost& cost) {
+    add_to(lines_[{object, owner.function, owner.file, owner.line}], cost);
   }
 
   void visit(const CalledFunction& function) {
@@ -117,63 +118,65 @@ class CostAttributor {
     const Owner whole = origin == Origin::project
                             ? index_.owner_of(*function.object, {*function.name, *function.file})
                             : Owner{};
-    for (const auto& [place, tally] : function.places) {
+    for (const auto& [position, totals] : function.positions) {
       Owner owner = whole;
       if (origin == Origin::project) {
         // Without the inlining, a line of another file cannot be placed in this function.
-        if (place.file == function.file) owner.line = place.line;
-        owner = index_.owner_at(*function.object, place.address).value_or(owner);
+        if (position.file == function.file) owner.line = position.line;
+        owner = index_.owner_at(*function.object, position.address).value_or(owner);
       }
-      const Edge edge{&function, &place, &tally, owner};
-      if (place.callee == nullptr) {
-        if (edge.is_owned()) charge(*function.object, owner, tally.effort);
+      const Edge edge{&function, &position, &totals, owner};
+      if (position.callee == nullptr) {
+        if (edge.is_owned()) add_to_line(*function.object, owner, totals.cost);
         if (!edge.is_owned() && origin != Origin::probe)
-          add_to(pools_[function.index], tally.effort);
-      } else if (tally.calls > 0) {
-        callers_[place.callee->index].push_back(edge);
-        entries_[place.callee] += tally.calls;
-        if (!edge.is_owned()) callees_[function.index].push_back(place.callee->index);
+          add_to(unattributed_[function.index], totals.cost);
+      } else if (totals.calls > 0) {
+        callers_[position.callee->index].push_back(edge);
+        call_counts_[position.callee] += totals.calls;
+        if (!edge.is_owned()) callees_[function.index].push_back(position.callee->index);
       }
     }
   }
 
-  void hand_up(const std::vector<std::size_t>& component) {
+  // Passes the cost of library functions that call each other on to their callers outside the
+  // group.
+  void split_among_callers(const std::vector<std::size_t>& component) {
     const std::set<std::size_t> members(component.begin(), component.end());
     std::vector<const Edge*> edges;
-    CallCost pool{};
+    CallCost to_split{};
     CallCost inclusive{};
     for (const std::size_t member : component) {
-      add_to(pool, pools_[member]);
+      add_to(to_split, unattributed_[member]);
       for (const Edge& edge : callers_[member]) {
         if (!edge.is_owned() && members.contains(edge.caller->index)) continue;
         edges.push_back(&edge);
-        add_to(inclusive, edge.tally->effort);
+        add_to(inclusive, edge.totals->cost);
       }
     }
-    CallCost left = pool;
+    CallCost left = to_split;
     for (const Edge* edge : edges) {
-      CallCost share = edge->tally->effort;
+      CallCost share = edge->totals->cost;
       for (std::size_t i = 0; i < share.size(); ++i) {
         __extension__ using Wide = unsigned __int128;
-        if (inclusive[i] > pool[i])
-          share[i] = static_cast<std::uint64_t>(Wide{share[i]} * pool[i] / inclusive[i]);
+        if (inclusive[i] > to_split[i])
+          share[i] = static_cast<std::uint64_t>(Wide{share[i]} * to_split[i] / inclusive[i]);
         left[i] -= share[i];
       }
       if (edge->is_owned()) {
-        charge(*edge->caller->object, edge->owner, share);
+        add_to_line(*edge->caller->object, edge->owner, share);
       } else {
-        add_to(pools_[edge->caller->index], share);
+        add_to(unattributed_[edge->caller->index], share);
       }
     }
     add_to(lines_[{}], left);
   }
 
   CodeIndex& index_;
-  SiteTotals totals_;
-  std::vector<CallCost> pools_;  // by function: what no project function has been charged with yet
+  SiteTotals sites_;
+  std::vector<CallCost> unattributed_;  // by function: the cost that still has no owner
   std::vector<std::vector<Edge>> callers_;
-  std::vector<std::vector<std::size_t>> callees_;  // of library code alone
-  std::map<const CalledFunction*, std::uint64_t> entries_;
+  std::vector<std::vector<std::size_t>> callees_;  // by function: the calls that library code makes
+  std::map<const CalledFunction*, std::uint64_t> call_counts_;
   std::map<LineKey, CallCost> lines_;
 };
 
@@ -191,7 +194,7 @@ Counters counters_of(const CallProfile& profile) {
 
 CallAttribution attribute_calls(const CallProfile& profile, const std::string& program,
                                 CodeIndex& index) {
-  return CostAttributor(profile, program, index).charges();
+  return CostAttributor(profile, program, index).attribute();
 }
 
 }  // namespace grindgate

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "backend/callgrind/parser.h"
 #include "model/detail.h"
 #include "model/sites.h"
+#include "profile/call_profile.h"
 #include "profile/code_index.h"
 
 namespace grindgate {
@@ -18,7 +18,7 @@ struct CallAttribution {
   std::vector<LineDetail> lines;  // the costliest, without their text
 };
 
-// Charges each cost to the innermost project function above it.
+// Attributes each cost to the innermost project function on the stack at the time.
 CallAttribution attribute_calls(const CallProfile& profile, const std::string& program,
                                 CodeIndex& index);
 

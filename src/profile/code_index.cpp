@@ -42,9 +42,9 @@ Owner CodeIndex::owner_among(const std::string& object, const std::vector<Frame>
       owner.line = frame.line;
       break;
     }
-    if (origin == Origin::framework && !owner.framework_first) {
-      owner.framework_first = true;
-      owner.makes_fixture = name.ends_with("::CreateTest");
+    if (origin == Origin::framework && !owner.through_framework) {
+      owner.through_framework = true;
+      owner.makes_fixture = creates_fixture(name);
       owner.calls_test = calls_tests(name);
     }
   }

@@ -15,17 +15,21 @@
 
 namespace grindgate {
 
-// Whom the code at one place works for. The views last as long as the CodeIndex.
+// The project function to which the cost at one address is attributed. The views are valid as long
+// as the CodeIndex.
 struct Owner {
   std::string_view function;  // the innermost project function there; empty if there is none
   std::string_view file;
   int line = 0;
-  bool framework_first = false;  // a framework's function lies inside that, or stands alone
-  bool makes_fixture = false;    // that function creates a test's object
-  bool calls_test = false;       // or calls the test
+  // A test framework's function was inlined into `function` there, or there is only such a
+  // function.
+  bool through_framework = false;
+  bool makes_fixture = false;  // the framework's function creates a test's object
+  bool calls_test = false;     // the framework's function calls the test
 };
 
-// Tells the project's code from libraries', through inlining. Safe for several threads.
+// Tells the project's code from library code, even where one is inlined into the other. Several
+// threads may use it at once.
 class CodeIndex {
  public:
   // The frames at an address of an object, innermost first; none where that is unknown.
@@ -34,11 +38,11 @@ class CodeIndex {
   // Paths under `root` become relative to it.
   CodeIndex(Lookup lookup, std::string root) : lookup_(std::move(lookup)), root_(std::move(root)) {}
 
-  // From the debug information, if it describes the address.
+  // The owner according to the debug information; nothing if that does not describe the address.
   std::optional<Owner> owner_at(const std::string& object, std::uint64_t address);
-  // From what a profile says.
+  // The owner according to the names in a profile.
   Owner owner_of(const std::string& object, const Frame& frame);
-  // As plain_name.
+  // The same as plain_name, with a cache.
   const std::string& name_of(const std::string& function);
   std::string_view shown_path(const std::string& file);
   const std::string& root() const { return root_; }

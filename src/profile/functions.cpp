@@ -10,7 +10,7 @@ constexpr std::size_t most_functions = 40;  // by their own cost, and as many by
 constexpr std::size_t most_neighbours = 8;
 
 // All the clones, instances and recursion levels of one function.
-struct Folded {
+struct FunctionGroup {
   FunctionDetail detail;
   std::map<std::string, CallDetail> callers;
   std::map<std::string, CallDetail> callees;
@@ -34,39 +34,43 @@ std::vector<CallDetail> costliest(const std::map<std::string, CallDetail>& calls
 
 // The function that a PLT stub jumps to, or any other function itself.
 const CalledFunction* behind_stub(const CalledFunction* function) {
-  if (function == nullptr || *function->object != "???" || function->places.empty())
+  if (function == nullptr || *function->object != "???" || function->positions.empty())
     return function;
-  const auto& [last, tally] = *function->places.rbegin();
-  const bool only_jumps = function->self[0] <= 2 * tally.calls;
+  const auto& [last, totals] = *function->positions.rbegin();
+  const bool only_jumps = function->self[0] <= 2 * totals.calls;
   return last.callee != nullptr && only_jumps ? last.callee : function;
 }
 
-void fold_in(const CalledFunction& function, const std::vector<Folded*>& homes, CodeIndex& index) {
-  Folded& home = *homes[function.index];
-  FunctionDetail& detail = home.detail;
-  // The inclusive cost of a deeper level of recursion is part of the first level's.
+// `groups` has each function's group by the function's index, and null for one that is not shown.
+void add_to_group(const CalledFunction& function, const std::vector<FunctionGroup*>& groups,
+                  CodeIndex& index) {
+  FunctionGroup& group = *groups[function.index];
+  FunctionDetail& detail = group.detail;
+  // Callgrind marks a recursive call with an apostrophe. Its inclusive cost is already part of the
+  // outermost call's.
   const bool is_nested = contains(*function.name, "'");
   std::uint64_t inclusive = 0;
-  for (const auto& [place, tally] : function.places) {
-    const CalledFunction* called = behind_stub(place.callee);
-    Folded* callee = called == nullptr ? nullptr : homes[called->index];
+  for (const auto& [position, totals] : function.positions) {
+    const CalledFunction* called = behind_stub(position.callee);
+    FunctionGroup* callee = called == nullptr ? nullptr : groups[called->index];
     if (called == nullptr) {
-      detail.self_ir += tally.effort[0];
-      detail.d1_misses += tally.effort[1];
-      detail.ll_misses += tally.effort[2];
-      if (place.file == function.file && place.line > 0 &&
-          (detail.line == 0 || place.line < detail.line)) {
+      detail.self_ir += amount_of(totals.cost, Cost::ir);
+      detail.d1_misses += amount_of(totals.cost, Cost::d1_misses);
+      detail.ll_misses += amount_of(totals.cost, Cost::ll_misses);
+      if (position.file == function.file && position.line > 0 &&
+          (detail.line == 0 || position.line < detail.line)) {
         detail.file = index.shown_path(*function.file);
-        detail.line = place.line;
+        detail.line = position.line;
       }
     }
-    if (callee != &home || contains(*called->name, "'")) inclusive += tally.effort[0];
+    if (callee != &group || contains(*called->name, "'"))
+      inclusive += amount_of(totals.cost, Cost::ir);
     if (callee == nullptr) continue;
-    callee->detail.calls += tally.calls;
-    if (callee == &home) continue;
-    const std::uint64_t ir = contains(*called->name, "'") ? 0 : tally.effort[0];
-    add_call(home.callees, callee->detail.function, tally.calls, ir);
-    add_call(callee->callers, detail.function, tally.calls, ir);
+    callee->detail.calls += totals.calls;
+    if (callee == &group) continue;
+    const std::uint64_t ir = contains(*called->name, "'") ? 0 : amount_of(totals.cost, Cost::ir);
+    add_call(group.callees, callee->detail.function, totals.calls, ir);
+    add_call(callee->callers, detail.function, totals.calls, ir);
   }
   if (!is_nested) detail.inclusive_ir += inclusive;
 }
@@ -76,29 +80,30 @@ void fold_in(const CalledFunction& function, const std::vector<Folded*>& homes, 
 std::vector<FunctionDetail> function_details(const CallProfile& profile, const std::string& program,
                                              CodeIndex& index) {
   const SiteTotals namer(program);
-  std::map<std::pair<std::string, std::string>, Folded> folded;
-  std::vector<Folded*> homes;
+  std::map<std::pair<std::string, std::string>, FunctionGroup> by_name;
+  std::vector<FunctionGroup*> groups;
   for (const CalledFunction& function : profile.functions) {
     FunctionDetail detail{namer.object_of(*function.object), index.name_of(*function.name)};
     const bool shown =
         origin_of_object(*function.object) != Origin::probe && behind_stub(&function) == &function;
-    homes.push_back(
-        shown ? &folded.try_emplace({detail.object, detail.function}, Folded{detail}).first->second
+    groups.push_back(
+        shown ? &by_name.try_emplace({detail.object, detail.function}, FunctionGroup{detail})
+                     .first->second
               : nullptr);
   }
   for (const CalledFunction& function : profile.functions) {
-    if (homes[function.index] != nullptr) fold_in(function, homes, index);
+    if (groups[function.index] != nullptr) add_to_group(function, groups, index);
   }
 
   const std::uint64_t total = counters_of(profile)[Counter::Ir];
-  std::vector<Folded*> order;
-  for (auto& [key, function] : folded) {
+  std::vector<FunctionGroup*> order;
+  for (auto& [key, function] : by_name) {
     FunctionDetail& detail = function.detail;
     detail.inclusive_ir = std::min(std::max(detail.inclusive_ir, detail.self_ir), total);
     if (detail.self_ir > 0) order.push_back(&function);
   }
   const auto by = [](auto member) {
-    return [member](const Folded* function) { return function->detail.*member; };
+    return [member](const FunctionGroup* function) { return function->detail.*member; };
   };
   std::ranges::stable_sort(order, std::greater(), by(&FunctionDetail::inclusive_ir));
   if (order.size() > 2 * most_functions) {
@@ -108,7 +113,7 @@ std::vector<FunctionDetail> function_details(const CallProfile& profile, const s
   }
   std::ranges::stable_sort(order, std::greater(), by(&FunctionDetail::self_ir));
   std::vector<FunctionDetail> details;
-  for (Folded* function : order) {
+  for (FunctionGroup* function : order) {
     details.push_back(std::move(function->detail));
     details.back().callers = costliest(function->callers);
     details.back().callees = costliest(function->callees);

@@ -4,7 +4,6 @@
 #include <climits>
 
 #include "protocol/protocol.h"
-#include "util/error.h"
 
 namespace grindgate {
 namespace {
@@ -22,17 +21,11 @@ bool is_ballast(const StackNode& node) { return node.function == protocol::balla
 
 }  // namespace
 
-struct HeapAttributor::Share {
-  std::string object;
-  Owner owner;
-  std::uint64_t address = 0;
-  std::uint64_t amount = 0;
-};
-
 std::pair<std::string, Owner> HeapAttributor::owner_of(const StackNode& node) const {
   if (node.address == 0) return {};
-  // Massif names the object only where it knows no file. A library that was loaded later lies
-  // above some other object, and is not described there.
+  // Massif names the object only where it knows no source file, so the object is otherwise taken to
+  // be the nearest one below the address. That is wrong for a library that was loaded later, but
+  // then the debug information does not describe the address, and massif's own names are used.
   auto below = objects_.upper_bound(node.address);
   std::string object = !node.object.empty() ? node.object : program_;
   if (node.object.empty() && below != objects_.begin()) {
@@ -44,10 +37,10 @@ std::pair<std::string, Owner> HeapAttributor::owner_of(const StackNode& node) co
   return {object, index_.owner_of(object, {node.function, node.file, node.line})};
 }
 
-std::vector<HeapAttributor::Share> HeapAttributor::shares_of(const std::vector<StackNode>& tree,
-                                                             bool stop_at_framework) const {
+std::vector<HeapShare> HeapAttributor::shares_of(const std::vector<StackNode>& tree,
+                                                 bool stop_at_framework) const {
   if (tree.empty()) return {};
-  std::vector<Share> shares;
+  std::vector<HeapShare> shares;
   int framework_depth = INT_MAX;  // of the innermost framework function on this stack
   std::uint64_t unowned = tree[0].amount;
   for (std::size_t at = 1; at < tree.size();) {
@@ -55,11 +48,11 @@ std::vector<HeapAttributor::Share> HeapAttributor::shares_of(const std::vector<S
     if (node.amount > 0 && !is_ballast(node)) {
       auto [object, owner] = owner_of(node);
       if (node.depth <= framework_depth) framework_depth = INT_MAX;
-      if (owner.framework_first) framework_depth = std::min(framework_depth, node.depth);
-      // What a framework holds for itself is not the doing of the main that started it.
+      if (owner.through_framework) framework_depth = std::min(framework_depth, node.depth);
+      // Memory that a framework holds for itself is not attributed to the main that started it.
       if (owner.function == "main" && node.depth >= framework_depth)
-        owner = {.framework_first = true};
-      if (owner.function.empty() && !(stop_at_framework && owner.framework_first)) {
+        owner = {.through_framework = true};
+      if (owner.function.empty() && !(stop_at_framework && owner.through_framework)) {
         ++at;
         continue;
       }
@@ -69,14 +62,14 @@ std::vector<HeapAttributor::Share> HeapAttributor::shares_of(const std::vector<S
     at = end_of_branch(tree, at);
   }
   // The first share of a site gives it its line.
-  std::ranges::stable_sort(shares, std::greater(), &Share::amount);
+  std::ranges::stable_sort(shares, std::greater(), &HeapShare::amount);
   shares.push_back({.amount = unowned});
   return shares;
 }
 
 std::vector<Site> HeapAttributor::peak_sites(const std::vector<StackNode>& tree) const {
   SiteTotals totals(program_);
-  for (const Share& share : shares_of(tree, false))
+  for (const HeapShare& share : shares_of(tree, false))
     totals.site(share.object, share.owner).costs[Cost::peak_heap] += share.amount;
   return totals.sorted();
 }
@@ -91,7 +84,7 @@ std::vector<HeapRow> HeapAttributor::peak_rows(const std::vector<StackNode>& tre
     const bool is_owned = !owner.function.empty();
     const bool is_probe = origin_of_object(object) == Origin::probe;
     if (node.amount == 0 || is_ballast(node) ||
-        (!shown.empty() && (is_probe || (!is_owned && owner.framework_first)))) {
+        (!shown.empty() && (is_probe || (!is_owned && owner.through_framework)))) {
       at = end_of_branch(tree, at);
       continue;
     }
@@ -119,31 +112,18 @@ std::vector<HeapRow> HeapAttributor::peak_rows(const std::vector<StackNode>& tre
   return rows;
 }
 
-std::vector<Site> HeapAttributor::allocation_sites(std::istream& in, const std::string& name,
+std::vector<Site> HeapAttributor::allocation_sites(std::map<Cost, std::vector<HeapShare>> shares,
                                                    bool without_framework) const {
-  static const std::map<std::string_view, Cost> costs = {
-      {"curB", Cost::leaked_bytes}, {"totB", Cost::allocated_bytes}, {"totBk", Cost::allocations}};
-  std::map<Cost, std::vector<Share>> shares;
-  std::size_t snapshots = 0;
-  read_massif(in, name, [&](const Snapshot& snapshot) {
-    ++snapshots;
-    const std::string title = snapshot.tree.empty() ? "" : snapshot.tree[0].function;
-    if (const auto cost = costs.find(title.substr(0, title.find(' '))); cost != costs.end())
-      shares[cost->second] = shares_of(snapshot.tree, without_framework);
-  });
-  if (snapshots != 6 || shares.size() != costs.size())
-    throw refusal("{}: the profile is damaged or cut short", name);
-
-  // The function that creates a test's object allocates that first. Any other block that seems to
-  // be its own comes from a constructor that was inlined into it.
+  // The function that creates a test's object allocates that object first. Any other block that
+  // seems to be its own comes from a constructor that was inlined into it.
   std::uint64_t test_object = UINT64_MAX;
-  for (const Share& share : shares[Cost::allocations]) {
+  for (const HeapShare& share : shares[Cost::allocations]) {
     if (share.owner.makes_fixture) test_object = std::min(test_object, share.address);
   }
   SiteTotals totals(program_);
   for (const Cost cost : {Cost::allocated_bytes, Cost::allocations, Cost::leaked_bytes}) {
     for (const auto& [object, owner, address, amount] : shares[cost]) {
-      const bool is_frameworks = owner.framework_first && !owner.calls_test &&
+      const bool is_frameworks = owner.through_framework && !owner.calls_test &&
                                  (!owner.makes_fixture || address == test_object);
       if (!without_framework || !is_frameworks) totals.site(object, owner).costs[cost] += amount;
     }

@@ -1,15 +1,33 @@
 #pragma once
 
-#include <istream>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "backend/massif/parser.h"
 #include "model/detail.h"
 #include "profile/code_index.h"
 
 namespace grindgate {
+
+// A row of a tree of allocation stacks, which is in pre-order. A row's children are its callers.
+struct StackNode {
+  int depth = 0;  // the root is 0
+  std::uint64_t amount = 0;
+  std::uint64_t address = 0;  // inside the call instruction; 0 for the root and for folded rows
+  std::string function;
+  std::string file;  // massif gives either the file and the line, or the object, or neither
+  int line = 0;
+  std::string object;
+};
+
+// The part of a tree's total that is attributed to the call at one address.
+struct HeapShare {
+  std::string object;
+  Owner owner;
+  std::uint64_t address = 0;
+  std::uint64_t amount = 0;
+};
 
 // Turns one process's massif trees into sites.
 class HeapAttributor {
@@ -19,19 +37,22 @@ class HeapAttributor {
                  std::map<std::uint64_t, std::string> objects)
       : index_(index), program_(std::move(program)), objects_(std::move(objects)) {}
 
-  // Charges each block at the peak to the innermost project function on its stack.
+  // Attributes each block at the peak to the innermost project function on its stack.
   std::vector<Site> peak_sites(const std::vector<StackNode>& tree) const;
   // The largest branches of a tree, from the callers of the allocator out to the test.
   std::vector<HeapRow> peak_rows(const std::vector<StackNode>& tree) const;
-  // Reads an "xtree" file of massif's: allocations, allocated_bytes and leaked_bytes by site. With
+  // Splits a tree's total among the innermost project functions, largest share first. The last
+  // share is what has no owner. With `stop_at_framework`, a test framework's function is an owner
+  // too.
+  std::vector<HeapShare> shares_of(const std::vector<StackNode>& tree,
+                                   bool stop_at_framework) const;
+  // Sums the shares of allocations, allocated_bytes and leaked_bytes by site. With
   // `without_framework`, the blocks that a test framework takes for itself are left out.
-  std::vector<Site> allocation_sites(std::istream& in, const std::string& name,
+  std::vector<Site> allocation_sites(std::map<Cost, std::vector<HeapShare>> shares,
                                      bool without_framework) const;
 
  private:
-  struct Share;
   std::pair<std::string, Owner> owner_of(const StackNode& node) const;
-  std::vector<Share> shares_of(const std::vector<StackNode>& tree, bool stop_at_framework) const;
 
   CodeIndex& index_;
   std::string program_;

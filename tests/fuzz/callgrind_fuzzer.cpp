@@ -1,16 +1,17 @@
 #include <sstream>
 
+#include "backend/callgrind/parser.h"
 #include "fuzzer.h"
 #include "profile/calls.h"
 
 void grindgate::fuzz(std::string_view input) {
   std::istringstream in{std::string(input)};
   CallProfile profile;
-  profile.read(in, "input");
+  read_callgrind(in, "input", profile);
   CodeIndex index([](const std::string&, std::uint64_t) { return std::vector<Frame>(); }, "/repo");
-  std::uint64_t charged = 0;
+  std::uint64_t attributed = 0;
   for (const Site& site : attribute_calls(profile, "/build/program", index).sites)
-    charged += site.costs[Cost::ir];
-  require(charged == counters_of(profile)[Counter::Ir]);
+    attributed += site.costs[Cost::ir];
+  require(attributed == counters_of(profile)[Counter::Ir]);
   function_details(profile, "/build/program", index);
 }

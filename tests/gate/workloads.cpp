@@ -92,7 +92,7 @@ const std::string baseline_text = baseline_to_json(baseline);
 
 TEST(Parse, Callgrind) {
   CallProfile profile;
-  EXPECT_EQ(profile.read(callgrind_file, "callgrind.out")[0], 100 * function_count);
+  EXPECT_EQ(read_callgrind(callgrind_file, "callgrind.out", profile)[0], 100 * function_count);
   EXPECT_EQ(profile.functions.size(), function_count);
 }
 

@@ -27,6 +27,9 @@ grindgate_unit_tests(profile attribution_test.cpp)
 
 grindgate_unit_tests(backend parser_test.cpp)
 
+grindgate_unit_tests(exec collect_test.cpp outcome_test.cpp queue_test.cpp trace_test.cpp
+  worker_test.cpp)
+
 grindgate_unit_tests(config config_test.cpp errors_test.cpp)
 
 grindgate_unit_tests(judge blame_test.cpp judge_test.cpp limits_test.cpp merge_base_test.cpp

@@ -14,9 +14,9 @@ inline std::string sample_profile(const std::string& tool) {
   return read_file(GRINDGATE_SOURCE_DIR "/tests/fuzz/seeds/" + tool + "/sample");
 }
 
-inline Events read_text(CallProfile& profile, const std::string& text) {
+inline EventCounts read_text(CallProfile& profile, const std::string& text) {
   std::istringstream in(text);
-  return profile.read(in, "file");
+  return read_callgrind(in, "file", profile);
 }
 
 inline HeapHistory history_of(const std::string& text) {

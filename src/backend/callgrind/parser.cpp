@@ -4,23 +4,37 @@
 #include <charconv>
 #include <cinttypes>
 #include <cstdio>
+#include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include "backend/lines.h"
 #include "util/text.h"
 
 namespace grindgate {
+namespace {
 
-class CallProfile::Parser {
+// Adds each event to the cost that the table of counters gives for it. This runs for every line of
+// a file, so the table is read at compile time.
+template <std::size_t... Event>
+void add_events(CallCost& cost, const EventCounts& counts, std::index_sequence<Event...>) {
+  const auto add = [&]<std::size_t Index>() {
+    if constexpr (constexpr auto target = counter_table[Index].cost; target.has_value())
+      std::get<static_cast<std::size_t>(*target)>(cost) += std::get<Index>(counts);
+  };
+  (add.template operator()<Event>(), ...);
+}
+
+class CallgrindParser {
  public:
-  Parser(CallProfile& profile, std::istream& in, const std::string& name)
+  CallgrindParser(CallProfile& profile, std::istream& in, const std::string& name)
       : profile_(profile),
         lines_(in, name),
-        object_(intern("???")),
+        object_(profile_.intern("???")),
         file_(object_),
         function_file_(object_) {}
 
-  Events parse() {
+  EventCounts parse() {
     for (std::string_view line; lines_.next(line);) {
       if (line.empty() || line[0] == '#') continue;
       const char first = line[0];
@@ -38,43 +52,34 @@ class CallProfile::Parser {
         read_header(line.substr(0, end), trim(line.substr(end + 1)));
       }
     }
-    if (!whole_) throw lines_.damaged("it does not end with its totals");
+    if (!ends_with_totals_) throw lines_.damaged("it does not end with its totals");
     return file_total_;
   }
 
  private:
   using Ids = std::unordered_map<std::uint64_t, const std::string*>;
 
-  const std::string* intern(std::string_view name) { return &*profile_.names_.emplace(name).first; }
-
   // "(7) name" defines an id, and "(7)" uses it. "(below main)" is a plain name.
   const std::string* name_in_table(Ids& ids, std::string_view text) {
     const auto close = text.find(')');
     const auto id = text.starts_with('(') ? whole_number(text.substr(1, close - 1)) : std::nullopt;
-    if (!id || close == std::string_view::npos) return intern(text);
+    if (!id || close == std::string_view::npos) return profile_.intern(text);
     if (const auto name = trim(text.substr(close + 1)); !name.empty())
-      return ids[*id] = intern(name);
+      return ids[*id] = profile_.intern(name);
     const auto found = ids.find(*id);
     if (found == ids.end()) throw lines_.damaged("a name is used before it is defined");
     return found->second;
   }
 
-  CalledFunction* function_in(const std::string* object, const std::string* name) {
-    for (auto [same, end] = profile_.by_name_.equal_range(name); same != end; ++same) {
-      if (same->second->object == object) return same->second;
+  PositionTotals& totals_at(const CodePosition& position) {
+    auto& positions = function_->positions;
+    if (next_position_ == positions.size() || positions[next_position_].first != position) {
+      const auto at = std::ranges::lower_bound(positions, position, {},
+                                               &std::pair<CodePosition, PositionTotals>::first);
+      next_position_ = at - positions.begin();
+      if (at == positions.end() || at->first != position) positions.insert(at, {position, {}});
     }
-    profile_.functions.push_back({profile_.functions.size(), object, name, intern("???")});
-    return profile_.by_name_.emplace(name, &profile_.functions.back())->second;
-  }
-
-  Totals& tally_at(const Place& place) {
-    auto& places = function_->places;
-    if (next_place_ == places.size() || places[next_place_].first != place) {
-      const auto at = std::ranges::lower_bound(places, place, {}, &std::pair<Place, Totals>::first);
-      next_place_ = at - places.begin();
-      if (at == places.end() || at->first != place) places.insert(at, {place, {}});
-    }
-    return places[next_place_++].second;
+    return positions[next_position_++].second;
   }
 
   // Takes a number and the spaces after it from the front of `text`.
@@ -102,9 +107,9 @@ class CallProfile::Parser {
     position = sign == '+' ? position + value : sign == '-' ? position - value : value;
   }
 
-  // Trailing zeros are left out.
-  Events take_events(std::string_view text) const {
-    Events costs{};
+  // Callgrind leaves out the zeros at the end of a line.
+  EventCounts take_events(std::string_view text) const {
+    EventCounts costs{};
     for (std::size_t column = 0; !text.empty(); ++column) {
       if (column >= columns_.size())
         throw lines_.damaged("a line has more costs than there are events");
@@ -116,18 +121,16 @@ class CallProfile::Parser {
 
   void read_costs(std::string_view text) {
     if (function_ == nullptr) throw lines_.damaged("a cost belongs to no function");
-    whole_ = false;
-    for (std::uint64_t* position : positions_) take_position(text, *position);
+    ends_with_totals_ = false;
+    for (std::uint64_t* column : position_columns_) take_position(text, *column);
     const auto calls = std::exchange(calls_, std::nullopt);
     if (text.empty() && !calls) return;
-    const Events costs = take_events(text);
-    const auto of = [&](Counter counter) { return costs[static_cast<std::size_t>(counter)]; };
-    const Place place{address_, file_, static_cast<int>(line_), calls ? callee_ : nullptr};
-    Totals& tally = tally_at(place);
-    tally.effort[0] += of(Counter::Ir);
-    tally.effort[1] += of(Counter::D1mr) + of(Counter::D1mw);
-    tally.effort[2] += of(Counter::ILmr) + of(Counter::DLmr) + of(Counter::DLmw);
-    tally.calls += calls.value_or(0);
+    const EventCounts costs = take_events(text);
+    const CodePosition position{address_, file_, static_cast<int>(line_),
+                                calls ? callee_ : nullptr};
+    PositionTotals& totals = totals_at(position);
+    add_events(totals.cost, costs, std::make_index_sequence<callgrind_event_count>());
+    totals.calls += calls.value_or(0);
     for (std::size_t i = 0; !calls && i < costs.size(); ++i) {
       function_->self[i] += costs[i];
       part_total_[i] += costs[i];
@@ -135,7 +138,7 @@ class CallProfile::Parser {
   }
 
   void read_specification(std::string_view key, std::string_view value) {
-    whole_ = false;
+    ends_with_totals_ = false;
     if (key == "ob") {
       object_ = name_in_table(object_ids_, value);
     } else if (key == "fl") {
@@ -143,17 +146,17 @@ class CallProfile::Parser {
     } else if (key == "fi" || key == "fe") {
       file_ = name_in_table(file_ids_, value);
     } else if (key == "fn") {
-      function_ = function_in(object_, name_in_table(function_ids_, value));
+      function_ = profile_.function_in(object_, name_in_table(function_ids_, value));
       function_->file = file_ = function_file_;
-      next_place_ = 0;
+      next_position_ = 0;
     } else if (key == "cob") {
       callee_object_ = name_in_table(object_ids_, value);
     } else if (key == "cfi" || key == "cfl" || key == "jfi") {
       name_in_table(file_ids_, value);
     } else if (key == "cfn") {
       const std::string* object = std::exchange(callee_object_, nullptr);
-      callee_ =
-          function_in(object != nullptr ? object : object_, name_in_table(function_ids_, value));
+      callee_ = profile_.function_in(object != nullptr ? object : object_,
+                                     name_in_table(function_ids_, value));
     } else if (key == "jfn" || key == "frfn") {
       name_in_table(function_ids_, value);
     } else if (key == "calls" && callee_ != nullptr) {
@@ -168,8 +171,8 @@ class CallProfile::Parser {
     std::vector<Counter> known;
     for (const auto name : split(names, ' ')) {
       const std::size_t index = std::ranges::find(counter_names, name) - counter_names.begin();
-      if (!name.empty()) columns_.push_back(std::min(index, Events().size()));
-      if (index < Events().size()) known.push_back(static_cast<Counter>(index));
+      if (!name.empty()) columns_.push_back(std::min(index, callgrind_event_count));
+      if (index < callgrind_event_count) known.push_back(static_cast<Counter>(index));
     }
     if (std::ranges::count(known, Counter::Ir) != 1) throw lines_.damaged("it does not count Ir");
     if (!profile_.events.empty() && profile_.events != known)
@@ -189,13 +192,15 @@ class CallProfile::Parser {
   }
 
   void read_header(std::string_view key, std::string_view value) {
-    whole_ = key == "totals";
+    ends_with_totals_ = key == "totals";
     if (key == "events") {
       read_events(value);
     } else if (key == "positions") {
-      positions_.clear();
+      position_columns_.clear();
       for (const auto name : split(value, ' '))
-        positions_.push_back(name == "instr" ? &address_ : name == "line" ? &line_ : &block_);
+        position_columns_.push_back(name == "instr"  ? &address_
+                                    : name == "line" ? &line_
+                                                     : &block_);
     } else if (key == "desc") {
       read_description(std::string(value));
     } else if (key == "totals") {
@@ -214,26 +219,28 @@ class CallProfile::Parser {
   Ids object_ids_;
   Ids file_ids_;
   Ids function_ids_;
-  std::vector<std::size_t> columns_;  // into Events; one past its end for an unknown event
+  std::vector<std::size_t> columns_;  // indexes into EventCounts; its size for an unknown event
   std::uint64_t address_ = 0;
   std::uint64_t line_ = 0;
   std::uint64_t block_ = 0;
-  std::vector<std::uint64_t*> positions_ = {&line_};
+  std::vector<std::uint64_t*> position_columns_ = {&line_};
   const std::string* object_;
   const std::string* file_;
   const std::string* function_file_;
   const std::string* callee_object_ = nullptr;
   CalledFunction* function_ = nullptr;
-  std::size_t next_place_ = 0;  // a guess, as places mostly come in order
+  std::size_t next_position_ = 0;  // tried first, because positions mostly come in order
   CalledFunction* callee_ = nullptr;
   std::optional<std::uint64_t> calls_;  // set between "calls=" and its cost line
-  Events part_total_{};
-  Events file_total_{};
-  bool whole_ = false;
+  EventCounts part_total_{};
+  EventCounts file_total_{};
+  bool ends_with_totals_ = false;
 };
 
-Events CallProfile::read(std::istream& in, const std::string& name) {
-  return Parser(*this, in, name).parse();
+}  // namespace
+
+EventCounts read_callgrind(std::istream& in, const std::string& name, CallProfile& profile) {
+  return CallgrindParser(profile, in, name).parse();
 }
 
 }  // namespace grindgate

@@ -1,5 +1,7 @@
 #include "backend/massif/parser.h"
 
+#include <map>
+
 #include "backend/lines.h"
 #include "util/text.h"
 
@@ -15,8 +17,8 @@ std::string_view needed_line(LineReader& lines) {
   return line;
 }
 
-std::uint64_t needed_number(const LineReader& lines, std::string_view text, int base = 10) {
-  const auto value = whole_number(text, base);
+std::uint64_t needed_number(const LineReader& lines, std::string_view text, int radix = 10) {
+  const auto value = whole_number(text, radix);
   if (!value) throw lines.damaged("a number is unreadable");
   return *value;
 }
@@ -44,12 +46,12 @@ void read_frame(std::string_view text, StackNode& node) {
     depth += c == ')' ? 1 : c == '(' ? -1 : 0;
   }
   if (open == 0 || text[open - 1] != ' ') return;
-  std::string_view place = text.substr(open + 1, text.size() - open - 2);
-  const auto colon = place.rfind(':');
-  if (consume(place, "in ")) {
-    node.object = place;
-  } else if (const auto line = whole_number(place.substr(colon + 1))) {
-    node.file = place.substr(0, colon);
+  std::string_view location = text.substr(open + 1, text.size() - open - 2);
+  const auto colon = location.rfind(':');
+  if (consume(location, "in ")) {
+    node.object = location;
+  } else if (const auto line = whole_number(location.substr(colon + 1))) {
+    node.file = location.substr(0, colon);
     node.line = static_cast<int>(*line);
   } else {
     return;
@@ -134,6 +136,24 @@ HeapHistory read_heap_history(std::istream& in, const std::string& name) {
     if (snapshot.is_peak) history.peak = std::move(snapshot);
   });
   return history;
+}
+
+std::vector<Site> read_allocation_sites(std::istream& in, const std::string& name,
+                                        const HeapAttributor& attributor, bool without_framework) {
+  // The file has six snapshots, each with a tree whose root names what it counts.
+  static const std::map<std::string_view, Cost> costs = {
+      {"curB", Cost::leaked_bytes}, {"totB", Cost::allocated_bytes}, {"totBk", Cost::allocations}};
+  std::map<Cost, std::vector<HeapShare>> shares;
+  std::size_t snapshots = 0;
+  read_massif(in, name, [&](const Snapshot& snapshot) {
+    ++snapshots;
+    const std::string title = snapshot.tree.empty() ? "" : snapshot.tree[0].function;
+    if (const auto cost = costs.find(title.substr(0, title.find(' '))); cost != costs.end())
+      shares[cost->second] = attributor.shares_of(snapshot.tree, without_framework);
+  });
+  if (snapshots != 6 || shares.size() != costs.size())
+    throw DamagedProfile(name + ": the profile is damaged or cut short");
+  return attributor.allocation_sites(std::move(shares), without_framework);
 }
 
 }  // namespace grindgate

@@ -7,26 +7,16 @@
 #include <vector>
 
 #include "model/detail.h"
+#include "profile/heap.h"
 
 namespace grindgate {
-
-// A row of one of massif's trees, which are in pre-order. A row's children are its callers.
-struct StackNode {
-  int depth = 0;  // the root is 0
-  std::uint64_t amount = 0;
-  std::uint64_t address = 0;  // inside the call instruction; 0 for the root and for folded rows
-  std::string function;
-  std::string file;  // with `line`, or else `object`, where massif knows them
-  int line = 0;
-  std::string object;
-};
 
 struct Snapshot {
   HeapSample sample;
   bool is_peak = false;
   std::vector<StackNode> tree;
 
-  // What massif maximises.
+  // The sum by which massif picks its peak.
   std::uint64_t total() const { return sample.useful + sample.extra + sample.stacks; }
 };
 
@@ -36,8 +26,9 @@ struct MassifHeader {
   std::string time_unit;
 };
 
-// Hands over each snapshot as it is read. Refuses a file that is damaged, or cut inside a snapshot;
-// a cut between two leaves no trace, so the caller must check that it got what it needs.
+// Calls `take` with each snapshot as it is read. Throws DamagedProfile for a file that is damaged
+// or ends inside a snapshot. A file that was cut between two snapshots looks whole, so the caller
+// must check that it got what it needs.
 MassifHeader read_massif(std::istream& in, const std::string& name,
                          const std::function<void(Snapshot)>& take);
 
@@ -50,5 +41,10 @@ struct HeapHistory {
   Snapshot peak;  // the one marked as the peak, if there is one
 };
 HeapHistory read_heap_history(std::istream& in, const std::string& name);
+
+// Reads a file that --xtree-memory wrote, and returns allocations, allocated_bytes and leaked_bytes
+// by site. `without_framework` is as for HeapAttributor::allocation_sites.
+std::vector<Site> read_allocation_sites(std::istream& in, const std::string& name,
+                                        const HeapAttributor& attributor, bool without_framework);
 
 }  // namespace grindgate

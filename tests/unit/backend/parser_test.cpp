@@ -8,7 +8,7 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string callgrind_fault(const std::string& text) {
+std::string callgrind_error(const std::string& text) {
   CallProfile profile;
   return error_of([&] { read_text(profile, text); }, ExitCode::not_measured);
 }
@@ -20,16 +20,17 @@ std::string with(std::string text, const std::string& old, const std::string& fr
 TEST(CallgrindFile, SumsOwnCostsAndFollowsRelativePositions) {
   CallProfile profile;
   EXPECT_EQ(read_text(profile, sample_profile("callgrind")),
-            (Events{1058, 12, 1, 0, 1, 0, 0, 1, 0}));
+            (EventCounts{1058, 12, 1, 0, 1, 0, 0, 1, 0}));
   EXPECT_EQ(profile.headers["D1"], "32768,8,64");
   EXPECT_EQ(profile.headers["LL"], "1024,1,64");
   const CalledFunction& parse = profile.functions.at(1);
   EXPECT_EQ(*parse.name, "parse(char const*)");
   EXPECT_EQ(parse.self[0], 300U);
-  const std::map<Place, Totals> places(parse.places.begin(), parse.places.end());
-  const Totals call = places.at({0x2000, parse.file, 21, &profile.functions.at(2)});
+  const std::map<CodePosition, PositionTotals> positions(parse.positions.begin(),
+                                                         parse.positions.end());
+  const PositionTotals call = positions.at({0x2000, parse.file, 21, &profile.functions.at(2)});
   EXPECT_EQ(call.calls, 4U);
-  EXPECT_EQ(call.effort[0], 700U);
+  EXPECT_EQ(call.cost[0], 700U);
   EXPECT_EQ(*profile.functions.back().name, "(below main)");
 }
 
@@ -45,21 +46,21 @@ TEST(CallgrindFile, AddsPartsAndFilesWithoutGrowing) {
 TEST(CallgrindFile, RefusesEveryCut) {
   const std::string whole = sample_profile("callgrind");
   for (std::size_t size = 0; size < whole.size(); ++size)
-    EXPECT_THAT(callgrind_fault(whole.substr(0, size)), HasSubstr("cut short")) << size;
+    EXPECT_THAT(callgrind_error(whole.substr(0, size)), HasSubstr("cut short")) << size;
 }
 
 TEST(CallgrindFile, NamesTheLineAndTheDamage) {
   const std::string whole = sample_profile("callgrind");
-  EXPECT_THAT(callgrind_fault(with(whole, "20 200", "20 201")), HasSubstr("do not add up"));
-  EXPECT_THAT(callgrind_fault(with(whole, "20 200", "20 2x0")), testing::StartsWith("file:28:"));
-  EXPECT_THAT(callgrind_fault(with(whole, "20 200", "20 99999999999999999999")),
+  EXPECT_THAT(callgrind_error(with(whole, "20 200", "20 201")), HasSubstr("do not add up"));
+  EXPECT_THAT(callgrind_error(with(whole, "20 200", "20 2x0")), testing::StartsWith("file:28:"));
+  EXPECT_THAT(callgrind_error(with(whole, "20 200", "20 99999999999999999999")),
               HasSubstr("unreadable"));
-  EXPECT_THAT(callgrind_fault(with(whole, "\nfn=(4)", "\nfn=(9)")),
+  EXPECT_THAT(callgrind_error(with(whole, "\nfn=(4)", "\nfn=(9)")),
               HasSubstr("before it is defined"));
-  EXPECT_THAT(callgrind_fault(with(whole, "* * 50\n", "")), HasSubstr("a call has no cost"));
-  EXPECT_THAT(callgrind_fault(with(whole, "events: Ir", "events: Ge")),
+  EXPECT_THAT(callgrind_error(with(whole, "* * 50\n", "")), HasSubstr("a call has no cost"));
+  EXPECT_THAT(callgrind_error(with(whole, "events: Ir", "events: Ge")),
               HasSubstr("does not count Ir"));
-  EXPECT_THAT(callgrind_fault(std::string(LineReader::max_line * 2, '#')), HasSubstr("16 MiB"));
+  EXPECT_THAT(callgrind_error(std::string(LineReader::max_line * 2, '#')), HasSubstr("16 MiB"));
 }
 
 TEST(MassifFile, ReadsThePeakAndItsTree) {

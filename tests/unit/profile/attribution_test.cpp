@@ -9,14 +9,14 @@
 namespace grindgate {
 namespace {
 
-using Charged = std::map<std::string, std::uint64_t>;
+using CostByFunction = std::map<std::string, std::uint64_t>;
 
 std::vector<Frame> no_frames(const std::string&, std::uint64_t) { return {}; }
 
-Charged by_function(const std::vector<Site>& sites, Cost cost) {
-  Charged charged;
-  for (const Site& site : sites) charged[site.function] = site.costs[cost];
-  return charged;
+CostByFunction by_function(const std::vector<Site>& sites, Cost cost) {
+  CostByFunction costs;
+  for (const Site& site : sites) costs[site.function] = site.costs[cost];
+  return costs;
 }
 
 TEST(PlainName, StaysTheSameFromBuildToBuild) {
@@ -44,19 +44,19 @@ TEST(PlainName, StaysTheSameFromBuildToBuild) {
   EXPECT_EQ(object_name("/build/libz.so.1.2"), "libz.so");
 }
 
-TEST(ChargeCalls, LibraryCostGoesToTheProjectFunctionThatCalledIt) {
+TEST(AttributeCalls, LibraryCostGoesToTheProjectFunctionThatCalledIt) {
   CallProfile profile;
   read_text(profile, sample_profile("callgrind"));
   CodeIndex index(no_frames, "/repo");
   const auto sites = attribute_calls(profile, "/build/program", index).sites;
   EXPECT_EQ(by_function(sites, Cost::ir),
-            (Charged{{"main", 55}, {"parse", 1000}, {"(framework and libraries)", 3}}));
+            (CostByFunction{{"main", 55}, {"parse", 1000}, {"(framework and libraries)", 3}}));
   EXPECT_EQ(
       std::tuple(sites.back().object, sites.back().file, sites.back().line, sites.back().calls),
       std::tuple("", "main.cpp", 21, 2U));
 }
 
-TEST(ChargeCalls, AnInlinedFunctionIsASiteOfItsOwn) {
+TEST(AttributeCalls, AnInlinedFunctionIsASiteOfItsOwn) {
   CallProfile profile;
   read_text(profile, sample_profile("callgrind"));
   CodeIndex index(
@@ -67,12 +67,12 @@ TEST(ChargeCalls, AnInlinedFunctionIsASiteOfItsOwn) {
         return address == 0x2008 ? frames : std::vector<Frame>();
       },
       "/repo");
-  auto charged = by_function(attribute_calls(profile, "/build/program", index).sites, Cost::ir);
-  EXPECT_EQ(charged["clamp"], 100U);
-  EXPECT_EQ(charged["parse"], 900U);
+  auto costs = by_function(attribute_calls(profile, "/build/program", index).sites, Cost::ir);
+  EXPECT_EQ(costs["clamp"], 100U);
+  EXPECT_EQ(costs["parse"], 900U);
 }
 
-TEST(ChargeCalls, SitesAddUpForAnyGraph) {
+TEST(AttributeCalls, SitesAddUpForAnyGraph) {
   std::mt19937 random(1);
   const auto any_name = [&] {
     const auto number = random() % 12;
@@ -104,7 +104,7 @@ TEST(HeapAttributor, BlocksGoToTheInnermostProjectFunction) {
   const auto sites = HeapAttributor(index, "/build/program", {})
                          .peak_sites(history_of(sample_profile("massif")).peak.tree);
   EXPECT_EQ(by_function(sites, Cost::peak_heap),
-            (Charged{{"load", 600}, {"main", 100}, {"(framework and libraries)", 300}}));
+            (CostByFunction{{"load", 600}, {"main", 100}, {"(framework and libraries)", 300}}));
   EXPECT_EQ(sites.at(1).file, "my (old) code/load.cpp");
 }
 

@@ -1,0 +1,42 @@
+#include "exec/kept_profiles.h"
+
+#include <algorithm>
+#include <fstream>
+
+#include "os/files.h"
+#include "store/json.h"
+#include "util/error.h"
+
+namespace grindgate {
+
+std::string kept_name(Tool tool, std::size_t number) {
+  return fmt::format("{}.out.{}", name_in(tool_names, tool), number);
+}
+
+void KeptProfiles::keep(std::size_t test, Tool tool, const std::filesystem::path& source,
+                        const std::vector<std::string>& names, Detail part) {
+  const std::filesystem::path folder = folder_of(test);
+  create_directories(folder);
+  std::vector<std::string> copies;
+  for (const std::string& name : names) {
+    copies.push_back(kept_name(tool, copies.size() + 1));
+    copy_file(source / name, folder / copies.back(),
+              std::filesystem::copy_options::overwrite_existing);
+  }
+
+  // The other tools' parts wait on disk, so that memory does not grow with the number of tests.
+  const std::filesystem::path file = folder / "detail.json";
+  const std::lock_guard lock(mutex_);
+  Detail detail = exists(file) ? detail_from_json(read_file(file), file) : Detail{};
+  replace_parts(detail, std::move(part));
+  const auto tool_of = [](const std::string& name) {
+    return named_in<Tool>(tool_names, name.substr(0, name.find('.')));
+  };
+  std::erase_if(detail.files, [&](const std::string& name) { return tool_of(name) == tool; });
+  detail.files.insert(detail.files.end(), copies.begin(), copies.end());
+  std::ranges::stable_sort(detail.files, {}, tool_of);
+  if (!(std::ofstream(file) << detail_to_json(detail)).flush())
+    throw refusal("cannot write {}: {}", file.string(), last_error());
+}
+
+}  // namespace grindgate

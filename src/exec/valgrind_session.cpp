@@ -1,0 +1,176 @@
+#include "exec/valgrind_session.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+#include "backend/backend.h"
+#include "backend/log.h"
+#include "exec/collect.h"
+#include "util/error.h"
+#include "util/text.h"
+
+namespace grindgate {
+namespace {
+
+// The FIFO is opened for both reading and writing, so that neither side ever blocks in open() or
+// reads an end of file.
+Descriptor make_fifo(const std::filesystem::path& path) {
+  Descriptor fifo(
+      mkfifo(path.c_str(), 0600) == 0 ? open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1);
+  if (fifo.get() < 0) throw refusal("cannot make {}: {}", path.string(), last_error());
+  return fifo;
+}
+
+std::size_t output_limit_for(const ExitRules& rules) {
+  const bool is_searched = !rules.pass_patterns.empty() || !rules.fail_patterns.empty();
+  return is_searched ? 32 << 20 : 64 << 10;
+}
+
+protocol::Scope scope_for(const SessionPlan& plan) {
+  if (plan.selects_by_name()) return protocol::Scope::gtest_asking;
+  if (plan.program->target.region.kind != RegionKind::test) return protocol::Scope::whole;
+  return plan.program->framework->scope;
+}
+
+}  // namespace
+
+ValgrindSession::ValgrindSession(const Installation& installation, const SessionPlan& how,
+                                 const Case& wanted, CodeIndex& index, KeptProfiles& kept)
+    : Session(how, output_limit_for(how.program->target.rules)),
+      program_(*how.program),
+      index_(index),
+      kept_(kept),
+      events_(make_fifo(sandbox_.path() / protocol::events_file)),
+      answers_(make_fifo(sandbox_.path() / protocol::answers_file)) {
+  // The real path may hold a space, which LD_PRELOAD would take for a separator.
+  std::filesystem::create_directory_symlink(installation.probes, sandbox_.path() / "lib");
+  select_case(wanted);
+  child_.emplace(command_for(installation, wanted), true);
+}
+
+Arguments ValgrindSession::arguments_for(const Case& wanted) const {
+  const Framework* framework = program_.framework;
+  if (framework == nullptr) return program_.own_arguments();
+  if (plan.selects_by_name()) return framework->arguments_for_all(program_.own_arguments());
+  const Case named =
+      plan.selects_by_placeholder() ? Case{.selector = framework->placeholder} : wanted;
+  return framework->run_arguments(program_.own_arguments(), named, sandbox_.report_path());
+}
+
+void ValgrindSession::add_probe_variables(Environment& env) const {
+  const CallgrindOptions& caches = program_.target.callgrind;
+  const std::string directory = sandbox_.path();
+  const protocol::Mode mode = {.meter = backend_for(plan.tool).meter(program_.target),
+                               .scope = scope_for(plan),
+                               .asks_before_main = can_fork_before_main(program_),
+                               .largest_cache_bytes = std::max(caches.ll.size, caches.d1.size),
+                               .shortest_line_bytes = std::min(caches.ll.line, caches.d1.line),
+                               .directory = directory.c_str()};
+  env[protocol::mode_variable] = protocol::to_text(mode).c_str();
+  env[protocol::image_variable] = "000";
+  const bool needs_allocator =
+      mode.meter == protocol::Meter::heap || mode.meter == protocol::Meter::stacks;
+  const std::string probe = sandbox_.path() / "lib" /
+                            (needs_allocator ? protocol::heap_library : protocol::probe_library);
+  env["LD_PRELOAD"] = probe + (env.contains("LD_PRELOAD") ? ':' + env["LD_PRELOAD"] : "");
+}
+
+Command ValgrindSession::command_for(const Installation& installation, const Case& wanted) const {
+  // A probe that stops before main takes main's arguments from a file.
+  Command command =
+      sandbox_.command(program_.target, can_fork_before_main(program_) ? program_.own_arguments()
+                                                                       : arguments_for(wanted));
+  Arguments valgrind = valgrind_arguments(plan.tool, program_.target,
+                                          {program_.toggle, plan.markers}, sandbox_.path());
+  valgrind.insert(valgrind.begin(), installation.valgrind);
+  command.argv.insert(command.argv.begin(), valgrind.begin(), valgrind.end());
+  add_probe_variables(command.env);
+  return command;
+}
+
+void ValgrindSession::write_for_probe(const char* name, const std::string& bytes) const {
+  if (!(std::ofstream(sandbox_.path() / name) << bytes).flush())
+    throw refusal("cannot write in {}: {}", sandbox_.path().string(), last_error());
+}
+
+void ValgrindSession::select_case(const Case& wanted) {
+  std::string arguments;
+  for (const std::string& argument : arguments_for(wanted)) arguments += argument + '\0';
+  write_for_probe(protocol::arguments_file, arguments);
+  if (!plan.selects_by_placeholder()) return;
+  const Framework& framework = *program_.framework;
+  write_for_probe(protocol::selector_file, framework.in_memory(framework.placeholder) +
+                                               framework.in_memory(wanted.selector));
+}
+
+std::optional<protocol::Message> ValgrindSession::next_message(double seconds) {
+  const Stopwatch watch;
+  for (;;) {
+    for (std::size_t end = 0; (end = unread_.find('\n')) != std::string::npos;) {
+      auto message = protocol::parse_message(std::string_view(unread_).substr(0, end));
+      unread_.erase(0, end + 1);
+      if (!message) continue;
+      if (const auto* event = std::get_if<protocol::TraceEvent>(&*message)) {
+        trace.record(*event);
+        continue;
+      }
+      child_->drain(output);
+      return message;
+    }
+    if (watch.seconds() > seconds) return std::nullopt;
+    std::array<char, 1 << 14> buffer;
+    if (const ssize_t size = read(events_.get(), buffer.data(), buffer.size()); size > 0) {
+      unread_.append(buffer.data(), size);
+    } else if (exit_status()) {
+      return std::nullopt;
+    } else {
+      child_->wait(output, seconds - watch.seconds(), events_.get());
+    }
+  }
+}
+
+void ValgrindSession::answer(protocol::Answer answer) {
+  if (write(answers_.get(), &answer, 1) != 1)
+    throw refusal("cannot answer the probe: {}", last_error());
+}
+
+void ValgrindSession::begin_test() { sandbox_.remember_temporary_files(); }
+
+void ValgrindSession::end_test() {
+  sandbox_.remove_new_temporary_files();
+  // Apart from the report, only Valgrind's files have a dot in their names.
+  for (const auto& entry : std::filesystem::directory_iterator(sandbox_.path())) {
+    const std::string name = entry.path().filename();
+    const auto wrote_it = [&](const Image& server) { return contains(name, '.' + server.key()); };
+    if (contains(name, ".") && entry.path() != sandbox_.report_path() &&
+        std::ranges::none_of(trace.images(), wrote_it))
+      std::filesystem::remove(entry);
+  }
+}
+
+std::vector<std::string> ValgrindSession::logs() const {
+  std::vector<std::string> texts;
+  for (const auto& entry : std::filesystem::directory_iterator(sandbox_.path())) {
+    if (!entry.path().filename().native().starts_with(log_prefix)) continue;
+    BoundedText log(1 << 20);
+    std::ifstream file(entry.path());
+    for (std::string line; std::getline(file, line);) log.append(line + '\n');
+    texts.push_back(log.text());
+  }
+  return texts;
+}
+
+Figures ValgrindSession::collect_figures(std::size_t test_index) {
+  Figures figures = collect(plan, trace, files_in(sandbox_.path()), index_);
+  read_source(figures.detail.lines, index_);
+  kept_.keep(test_index, plan.tool, sandbox_.path(), std::exchange(figures.files_to_keep, {}),
+             std::exchange(figures.detail, {}));
+  return figures;
+}
+
+}  // namespace grindgate

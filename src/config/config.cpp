@@ -31,12 +31,12 @@ const std::vector<Node>& bounded_items(const Node& list) {
   throw yaml::error_at(list, "\"{}\" may have {} items at most", list.key, format_count(max_items));
 }
 
-void read_targets(const Node& list, const yaml::ConfigFolder& home, Config& config) {
+void read_targets(const Node& list, const yaml::ConfigFolder& folder, Config& config) {
   std::map<std::string, int> lines;
   for (const Node& item : bounded_items(list)) {
     const Target& target =
-        config.targets.emplace_back(yaml::read_target(item, config.defaults, home));
-    if (const auto [first, fresh] = lines.emplace(target.name, item.line); !fresh) {
+        config.targets.emplace_back(yaml::read_target(item, config.defaults, folder));
+    if (const auto [first, is_new] = lines.emplace(target.name, item.line); !is_new) {
       throw yaml::error_at(item, "the target on line {} is also named {}; give each its own name",
                            first->second, yaml::quote(target.name));
     }
@@ -52,14 +52,14 @@ Config parse_config(std::string_view text, const std::filesystem::path& path,
     throw bad_input("{} is larger than the limit of {}", file, format_bytes(max_config_bytes));
   }
   Node root = yaml::parse(text, file);
-  // These keys are a place for anchors.
+  // Keys that start with "x-" are ignored, so that users can put YAML anchors there.
   std::erase_if(root.items, [](const Node& entry) { return entry.key.starts_with("x-"); });
 
   Config config;
   config.budgets.rules = default_rules();
-  const yaml::ConfigFolder home{path.parent_path(), is_file};
+  const yaml::ConfigFolder folder{path.parent_path(), is_file};
   const Node* targets = nullptr;
-  auto fields = yaml::target_fields(config.defaults, home);
+  auto fields = yaml::target_fields(config.defaults, folder);
   fields.insert(fields.begin(),
                 {
                     {"targets", [&](const Node& n) { targets = &n; }},
@@ -74,14 +74,14 @@ Config parse_config(std::string_view text, const std::filesystem::path& path,
                            yaml::choice_of(n, std::span(severity_names).first(2)));
                      }},
                     {"reruns", [&](const Node& n) { config.reruns = yaml::integer_of(n, 0, 100); }},
-                    {"baseline", [&](const Node& n) { config.baseline = home.path(n); }},
-                    {"valgrind", [&](const Node& n) { config.valgrind = home.program(n); }},
+                    {"baseline", [&](const Node& n) { config.baseline = folder.path(n); }},
+                    {"valgrind", [&](const Node& n) { config.valgrind = folder.program(n); }},
                     {"jobs", [&](const Node& n) { config.jobs = yaml::integer_of(n, 1, 1024); }},
                 });
   yaml::read_map(root, fields);
 
-  // Last, since the defaults may stand below them.
-  if (targets != nullptr) read_targets(*targets, home, config);
+  // The targets are read last, since the defaults that they inherit may come later in the file.
+  if (targets != nullptr) read_targets(*targets, folder, config);
   yaml::check_limits_are_measured(config);
   return config;
 }

@@ -14,9 +14,9 @@ inline constexpr std::size_t max_config_bytes = 1 << 20;
 // Tells whether a file exists.
 using FileTest = std::function<bool(const std::filesystem::path&)>;
 
-// Reads the text of the config at `path`; an empty text gives the defaults. Any error is bad input
-// that names the file and line. A command without a slash is taken from the config's folder if
-// `is_file` finds it there.
+// Reads the text of the config at `path`; an empty text gives the defaults. A mistake in it throws
+// an Error that names the file and line. A command without a slash is taken from the config's
+// folder if `is_file` finds it there.
 Config parse_config(std::string_view text, const std::filesystem::path& path,
                     const FileTest& is_file = {});
 

@@ -8,8 +8,8 @@ namespace grindgate::yaml {
 // One item of `budgets`.
 Rule rule_of(const Node& node);
 
-// Throws bad input for a limit that is plainly on something that its target does not measure.
-// A limit that only a test's id can place is left to the judge.
+// Throws an Error for a limit on a metric that its target does not measure. If the target cannot be
+// known without the tests' ids, the judge checks the limit instead.
 void check_limits_are_measured(const Config& config);
 
 }  // namespace grindgate::yaml

@@ -131,18 +131,18 @@ const std::string& variable_name(const Node& at, const std::string& name) {
   return name;
 }
 
-std::vector<std::string> command_of(const Node& node, const ConfigFolder& home) {
-  std::vector<std::string> words;
-  for (const Node& word : one_or_more(node)) {
-    words.push_back(words.empty() ? home.program(word) : text_of(word));
+std::vector<std::string> command_of(const Node& node, const ConfigFolder& folder) {
+  std::vector<std::string> arguments;
+  for (const Node& argument : one_or_more(node)) {
+    arguments.push_back(arguments.empty() ? folder.program(argument) : text_of(argument));
   }
-  if (words.empty()) throw error_at(node, "\"command\" is empty");
+  if (arguments.empty()) throw error_at(node, "\"command\" is empty");
   if (node.kind == Kind::scalar && contains(node.text, " -") &&
-      !(home.is_file && home.is_file(words[0]))) {
+      !(folder.is_file && folder.is_file(arguments[0]))) {
     throw error_at(node, "{} is taken as one path; give arguments as a list: [program, --flag]",
                    quote(node.text));
   }
-  return words;
+  return arguments;
 }
 
 }  // namespace
@@ -155,9 +155,9 @@ std::string ConfigFolder::program(const Node& node) const {
   return contains(beside, "/") ? beside : "./" + beside;
 }
 
-std::vector<Field> target_fields(Target& target, const ConfigFolder& home) {
+std::vector<Field> target_fields(Target& target, const ConfigFolder& folder) {
   return {
-      {"working_directory", [&](const Node& n) { target.working_directory = home.path(n); }},
+      {"working_directory", [&](const Node& n) { target.working_directory = folder.path(n); }},
       {"env",
        [&](const Node& n) {
          for (const Node& one : entries_of(n))
@@ -180,16 +180,16 @@ std::vector<Field> target_fields(Target& target, const ConfigFolder& home) {
   };
 }
 
-Target read_target(const Node& node, Target target, const ConfigFolder& home) {
-  auto fields = target_fields(target, home);
+Target read_target(const Node& node, Target target, const ConfigFolder& folder) {
+  auto fields = target_fields(target, folder);
   fields.push_back({"name", [&](const Node& n) { target.name = name_of(n); }});
-  fields.push_back({"command", [&](const Node& n) { target.command = command_of(n, home); }});
+  fields.push_back({"command", [&](const Node& n) { target.command = command_of(n, folder); }});
   read_map(node, fields);
 
   if (!target.command.empty()) {
     if (target.name.empty()) target.name = std::filesystem::path(target.command[0]).filename();
     if (target.working_directory.empty())
-      target.working_directory = home.folder.empty() ? "." : home.folder;
+      target.working_directory = folder.folder.empty() ? "." : folder.folder;
   }
   if (target.name.empty()) throw error_at(node, "a target needs a name or a command");
   if (contains(target.name + ':', "::")) {

@@ -10,20 +10,21 @@
 
 namespace grindgate::yaml {
 
-// Turns the config's paths into ones that hold from the current directory.
+// Turns paths that are relative to the config into ones relative to the current directory.
 struct ConfigFolder {
   std::filesystem::path folder;  // empty for the current directory
   FileTest is_file;
 
   std::string path(const Node& node) const;
-  // Leaves a bare name that is no file in the folder, for a look-up on PATH.
+  // Like path, but a bare name that is not a file in the folder is kept, to be looked up on PATH.
   std::string program(const Node& node) const;
 };
 
-// The keys that stand both in a target and at the top. They refer to both arguments.
-std::vector<Field> target_fields(Target& target, const ConfigFolder& home);
+// The keys that are allowed both in a target and at the top level. The fields keep references to
+// both arguments.
+std::vector<Field> target_fields(Target& target, const ConfigFolder& folder);
 
 // One item of `targets`.
-Target read_target(const Node& node, Target target, const ConfigFolder& home);
+Target read_target(const Node& node, Target target, const ConfigFolder& folder);
 
 }  // namespace grindgate::yaml

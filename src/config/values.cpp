@@ -60,7 +60,8 @@ bool says(const Node& node, std::string_view word) {
 }
 
 void read_map(const Node& node, const std::vector<Field>& fields) {
-  // Keys go first: the second half of "{max: 1,5 MiB}" explains what is wrong with the first.
+  // All keys are checked before any value. In "{max: 1,5 MiB}", the stray key shows the real
+  // mistake.
   for (const Node& entry : entries_of(node)) {
     if (std::ranges::count(fields, entry.key, &Field::key) == 0) throw unknown_key(entry, fields);
   }

@@ -10,7 +10,7 @@
 #include "util/error.h"
 #include "util/units.h"
 
-// Each reader gives a node's value as one type, or throws bad input with the node's file and line.
+// Each function returns a node's value as one type, or throws an Error with its file and line.
 namespace grindgate::yaml {
 
 template <typename... Args>

@@ -6,6 +6,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <sstream>
@@ -33,7 +34,7 @@ void resolve_keys(Node& map) {
       throw error_at(item, "a comma inside braces ends the value before {}; write 1.5 or 1_500",
                      quote(item.key));
     }
-    if (const auto [first, fresh] = lines.emplace(item.key, item.line); !fresh) {
+    if (const auto [first, is_new] = lines.emplace(item.key, item.line); !is_new) {
       throw error_at(item, "duplicate key {}; it is also on line {}", quote(item.key),
                      first->second);
     }
@@ -53,10 +54,11 @@ void resolve_keys(Node& map) {
 Error stray_text(const Node& at) {
   return error_at(at,
                   "a second YAML document starts here, but a config is one; remove the \"---\" or "
-                  "the stray text, or mend the indentation");
+                  "the stray text, or fix the indentation");
 }
 
-// yaml-cpp's own tree keeps duplicate keys, cycles and stray tags without a word.
+// Builds the tree from parser events, since yaml-cpp's own tree silently accepts duplicate keys,
+// cycles and unknown tags.
 class TreeBuilder : public YAML::EventHandler {
  public:
   explicit TreeBuilder(std::string_view file) : file_(file) { root_.file = file; }
@@ -80,7 +82,7 @@ class TreeBuilder : public YAML::EventHandler {
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end())
       throw error_at(here, "this alias is inside its own anchor: a cycle");
-    spend(here, footprint(found->second));
+    count_bytes(here, footprint(found->second));
     add(found->second, YAML::NullAnchor);
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -110,13 +112,13 @@ class TreeBuilder : public YAML::EventHandler {
     }
     if (open_.size() > max_depth)
       throw error_at(node, "nested more than {} levels deep", max_depth);
-    spend(node, sizeof(Node));
+    count_bytes(node, sizeof(Node));
     return node;
   }
 
-  void spend(const Node& at, std::size_t bytes) {
-    spent_ += bytes;
-    if (spent_ > max_expanded_bytes) {
+  void count_bytes(const Node& at, std::size_t bytes) {
+    bytes_ += bytes;
+    if (bytes_ > max_expanded_bytes) {
       throw error_at(at, "too large: with its aliases expanded, a config may take {} MiB",
                      max_expanded_bytes >> 20);
     }
@@ -131,7 +133,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   void add(Node node, YAML::anchor_t anchor) {
     if (anchor != YAML::NullAnchor) {
-      spend(node, footprint(node));
+      count_bytes(node, footprint(node));
       anchors_[anchor] = node;
     }
     if (open_.empty()) {
@@ -158,14 +160,14 @@ class TreeBuilder : public YAML::EventHandler {
   Node root_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Node> anchors_;
-  std::size_t spent_ = 0;
+  std::size_t bytes_ = 0;
   int last_line_ = 1;
   bool ended_ = false;
 };
 
-// Text pasted from a web page has these, which YAML takes for letters. They are at home only in a
-// number, as in "2 MiB", and in a comment.
-bool has_false_space(std::string_view line) {
+// Text pasted from a web page often has no-break or invisible spaces, which YAML takes for letters.
+// They are allowed only after a digit, as in "2 MiB", and in a comment.
+bool has_unusual_space(std::string_view line) {
   if (trim(line).starts_with('#')) return false;
   line = line.substr(0, line.find(" #"));
   for (const std::string_view space : {"\u00a0", "\u202f", "\u200b", "\u3000", "\ufeff"}) {
@@ -176,7 +178,8 @@ bool has_false_space(std::string_view line) {
   return false;
 }
 
-// With plain line ends and none at the end, where it would hide an unclosed quote from yaml-cpp.
+// Checks each line for common mistakes, and returns the text with LF line ends. The final newline
+// is removed, because with it yaml-cpp does not notice an unclosed quote.
 std::string checked_text(std::string_view text, std::string_view file) {
   consume(text, "\xef\xbb\xbf");
   std::string plain;
@@ -198,7 +201,7 @@ std::string checked_text(std::string_view text, std::string_view file) {
       throw error_at(at, "holds a merge conflict; resolve it");
     }
     if (line.starts_with("```")) throw error_at(at, "is a markdown fence; remove it");
-    if (has_false_space(line)) {
+    if (has_unusual_space(line)) {
       throw error_at(at,
                      "holds a no-break or invisible space, as pasted text may; retype the line");
     }
@@ -210,6 +213,14 @@ std::string checked_text(std::string_view text, std::string_view file) {
     checked += tabbed ? trim(line) : line;
   }
   return checked;
+}
+
+// yaml-cpp tells its errors apart only by these constants. Newer versions add the anchor's name.
+bool is_about_an_alias(const YAML::Exception& error) {
+  using namespace YAML::ErrorMsg;
+  return std::ranges::any_of(
+      std::array{ALIAS_NOT_FOUND, CHAR_IN_ALIAS, ALIAS_CONTENT, UNKNOWN_ANCHOR},
+      [&](const char* message) { return error.msg.starts_with(message); });
 }
 
 Error explain(const YAML::Exception& error, std::string_view text, Node last_read) {
@@ -224,7 +235,7 @@ Error explain(const YAML::Exception& error, std::string_view text, Node last_rea
     return error_at(last_read, "a quote is never closed");
   }
   last_read.line = std::max(error.mark.line, 0) + 1;
-  if (contains(error.msg, "alias") || contains(error.msg, "referenced anchor")) {
+  if (is_about_an_alias(error)) {
     return error_at(
         last_read,
         "YAML reads an unquoted * as an alias, and there is no such anchor; put a pattern "

@@ -21,11 +21,11 @@ struct Margin {
 };
 
 // What a rule says about one metric. An absent part is left to earlier rules, and an infinite
-// `max` or `max_increase` lifts theirs.
+// `max` or `max_increase` removes the earlier one.
 struct Limit {
   std::optional<double> max;
   std::optional<Margin> max_increase;
-  std::optional<std::vector<Margin>> noise_floor;  // all must be passed; of a rate, by its misses
+  std::optional<std::vector<Margin>> noise_floor;  // growth must exceed all; for a rate, in misses
   std::optional<Severity> severity;
   std::string origin;  // "FILE:LINE" of a `max` or `max_increase`; empty for a built-in default
 
@@ -49,8 +49,8 @@ struct Budgets {
   bool operator==(const Budgets&) const = default;
 };
 
-// What all the rules together say about a test. A lifted limit is absent, as is a metric that is
-// off or has neither `max` nor `max_increase`. A limit that follows "off" holds, and holds alone.
+// The limits that all the rules together set for a test. A metric is absent if it is off, or has
+// neither `max` nor `max_increase`. A limit that follows "off" applies, but earlier ones do not.
 Limits limits_for(const Budgets& budgets, const std::string& id);
 
 }  // namespace grindgate

@@ -10,7 +10,8 @@
 
 namespace grindgate {
 
-// `refused` is a test whose figures could not be had or trusted, though the test may have passed.
+// `refused` is a test whose figures could not be measured or trusted, though the test may have
+// passed.
 enum class Outcome { measured, skipped, failed, crashed, timed_out, refused };
 inline constexpr std::array<std::string_view, 6> outcome_names = {
     "measured", "skipped", "failed", "crashed", "timed_out", "refused"};
@@ -30,7 +31,7 @@ struct TestResult {
   Attribution attribution;
 
   // The rest varies between runs and stays out of baselines.
-  std::string cause;   // why it was not measured, and the remedy; the first line stands alone
+  std::string cause;   // why it was not measured, and the remedy; the first line is a summary
   std::string output;  // of a test that was not measured: what it printed, abridged
   std::vector<std::string> notes;
   std::vector<ProcessShare> processes;  // only where there were several
@@ -54,10 +55,10 @@ struct Conditions {
   bool operator==(const Conditions&) const = default;
 };
 
-// The ids that a run speaks for: a baseline test inside it that the run lacks is gone.
+// The ids that a run covers. A baseline test that it covers and the run lacks has been deleted.
 struct Selection {
   std::vector<std::string> filters;   // globs; none selects everything
-  std::vector<std::string> excluded;  // globs for tests that other runs look after
+  std::vector<std::string> excluded;  // globs for tests that other runs measure
 
   bool operator==(const Selection&) const = default;
 };
@@ -70,7 +71,7 @@ struct Shard {
   bool operator==(const Shard&) const = default;
 };
 
-// A run's results, or a baseline: results with `conditions` and the steady part of `tests` alone.
+// A run's results, or a baseline: results with only `conditions` and the tests' figures.
 struct Results {
   std::map<std::string, Conditions> conditions;  // by target
   std::vector<TestResult> tests;                 // sorted by id

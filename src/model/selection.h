@@ -9,7 +9,7 @@ namespace grindgate {
 // Null if there is no such test.
 const TestResult* find_test(const Results& results, const std::string& id);
 
-// Neither measured nor skipped.
+// Whether the test was neither measured nor skipped.
 bool has_error(const TestResult& test);
 
 // Reads "I/N".
@@ -19,7 +19,7 @@ Shard parse_shard(const std::string& text);
 bool is_lone_shard(const Results& results);
 
 // Whether the results show that a test does not exist: they lack it, and would have it if it did.
-// A lone shard, a run with a problem and a target that failed as a whole show nothing of the kind.
+// A single shard, a run with a problem and a target that failed as a whole cannot show that.
 bool is_gone(const Results& results, const std::string& id);
 
 }  // namespace grindgate

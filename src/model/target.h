@@ -53,7 +53,7 @@ struct MassifOptions {
   int max_snapshots = 100;      // 10 to 1,000
 };
 
-// How a program's end is read, as CTest's properties of the same names say.
+// CTest's properties that decide from a program's exit code and output whether it passed.
 struct ExitRules {
   std::optional<int> skip_return_code;
   std::vector<std::string> skip_patterns;  // CMake's regular expressions, over stdout and stderr
@@ -79,7 +79,7 @@ struct Target {
   Isolation isolation = Isolation::automatic;
   double timeout = 600;  // seconds for one test under one tool
 
-  // From CTest alone. Several Targets may share a name if their `cases` differ.
+  // Only CTest sets the rest. Several Targets may share a name if their `cases` differ.
   std::optional<std::vector<std::string>> cases;  // only these; absent: all that it lists
   ExitRules rules;
   std::vector<std::string> locks;  // no two runs that hold the same lock overlap

@@ -47,19 +47,19 @@ std::vector<pid_t> descendants_of(pid_t root) {
     std::istringstream(stat.substr(stat.rfind(')') + 1)) >> state >> parent;
     children.emplace(parent, static_cast<pid_t>(*pid));
   }
-  std::vector<pid_t> family = {root};
-  for (std::size_t i = 0; i < family.size(); ++i) {
-    for (auto [child, end] = children.equal_range(family[i]); child != end; ++child)
-      family.push_back(child->second);
+  std::vector<pid_t> descendants = {root};
+  for (std::size_t i = 0; i < descendants.size(); ++i) {
+    for (auto [child, end] = children.equal_range(descendants[i]); child != end; ++child)
+      descendants.push_back(child->second);
   }
-  family.erase(family.begin());
-  return family;
+  descendants.erase(descendants.begin());
+  return descendants;
 }
 
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
   std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) pointers.push_back(text.data());
   pointers.push_back(nullptr);
   return pointers;
 }
@@ -84,7 +84,8 @@ int spawn(pid_t& pid, Command command) {
                       pointers_to(command.argv).data(), pointers_to(entries).data());
 }
 
-// Sends two numbers: whether the command started, and at last its wait status.
+// Runs in the supervisor process. It sends two numbers over the socket: the errno of starting the
+// command, and later the command's wait status.
 [[noreturn]] void supervise(const Command& command, bool wait_for_orphans, int socket, int output) {
   constexpr int kept = 3;
   setsid();
@@ -109,22 +110,22 @@ int spawn(pid_t& pid, Command command) {
   const int error = spawn(first, command);
   send(kept, &error, sizeof error, MSG_NOSIGNAL);
   int result = 0;
-  for (bool ending = false;;) {
+  for (bool is_stopping = false;;) {
     int status = 0;
     const pid_t ended = waitpid(-1, &status, WNOHANG | __WALL);
     if (ended < 0) break;
     if (ended == first) result = status;
     if (ended == first && command.keep_orphans) send(kept, &result, sizeof result, MSG_NOSIGNAL);
-    ending |= ended == first && !wait_for_orphans && !command.keep_orphans;
+    is_stopping |= ended == first && !wait_for_orphans && !command.keep_orphans;
     if (ended > 0) continue;
-    if (ending)
+    if (is_stopping)
       std::ranges::for_each(descendants_of(getpid()), [](pid_t pid) { kill(pid, SIGKILL); });
-    poll(watched.data(), watched.size(), ending ? 50 : -1);
+    poll(watched.data(), watched.size(), is_stopping ? 50 : -1);
     if (signalfd_siginfo info;
         watched[1].revents != 0 && read(watched[1].fd, &info, sizeof info) < 0)
       break;
     if (watched[0].revents != 0) watched[0].fd = -1;
-    ending |= watched[0].fd < 0;
+    is_stopping |= watched[0].fd < 0;
   }
   send(kept, &result, sizeof result, MSG_NOSIGNAL);
   _exit(0);
@@ -191,7 +192,7 @@ void Child::wait(BoundedText& output, double seconds, int other) {
   poll(watched.data(), watched.size(), static_cast<int>(std::clamp(seconds, 0.001, 60.0) * 1000));
   if (watched[0].revents != 0) throw refusal("interrupted");
   if (watched[1].revents != 0 && !exit_status_) {
-    int status = SIGKILL;  // stands if the supervisor itself was killed
+    int status = SIGKILL;  // remains if the supervisor itself was killed
     recv(socket_.get(), &status, sizeof status, MSG_WAITALL);
     exit_status_ = ExitStatus::from_wait_status(status);
   }
@@ -207,7 +208,7 @@ CommandResult Child::finish(double timeout_seconds, std::size_t keep) {
 }
 
 void Child::drain(BoundedText& output) {
-  // More than a pipe holds, yet a program that never stops printing cannot keep us here.
+  // This reads more than a pipe holds, but ends even if the program never stops printing.
   std::array<char, 1 << 16> buffer;
   for (int turn = 0; turn < 16; ++turn) {
     const ssize_t size = read(output_.get(), buffer.data(), buffer.size());

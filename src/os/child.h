@@ -11,7 +11,7 @@
 
 namespace grindgate {
 
-// The start and the end of a text of any length.
+// Keeps the start and the end of a text of any length, in bounded memory.
 class BoundedText {
  public:
   explicit BoundedText(std::size_t limit) : half_(limit / 2) {}
@@ -32,7 +32,7 @@ class BoundedText {
 // closes.
 class Child {
  public:
-  // It gets no input and no terminal. Refuses a command that cannot be started.
+  // The command gets no input and no terminal. Throws an Error if it cannot be started.
   Child(const Command& command, bool wait_for_orphans);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
@@ -55,7 +55,8 @@ class Child {
 };
 
 // While this lives, SIGINT, SIGTERM and SIGHUP make Child::wait throw, so that everything is
-// cleaned up. The signal takes its effect at the end of the scope. Make it before any thread.
+// cleaned up. The signal is delivered at the end of the scope. Create it before starting any
+// thread.
 class DeferredInterrupts {
  public:
   DeferredInterrupts();

@@ -11,7 +11,7 @@
 
 namespace grindgate {
 
-// Entries by the addresses of their code, which do not overlap.
+// Finds a DWARF entry by an address in its code. The entries' address ranges do not overlap.
 class CodeMap {
  public:
   void add(Dwarf_Die& die) {
@@ -29,10 +29,10 @@ class CodeMap {
 
  private:
   static void for_each_range(Dwarf_Die& die, const auto& visit) {
-    Dwarf_Addr base = 0;
+    Dwarf_Addr unit_start = 0;
     Dwarf_Addr start = 0;
     Dwarf_Addr end = 0;
-    for (std::ptrdiff_t at = 0; (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;)
+    for (std::ptrdiff_t at = 0; (at = dwarf_ranges(&die, at, &unit_start, &start, &end)) > 0;)
       visit(start, end);
   }
 

@@ -12,7 +12,7 @@
 namespace grindgate {
 
 // What a file's DWARF says about inlining, which Valgrind's profiles leave out. Each compilation
-// unit is read on first use. Not for several threads at once.
+// unit is read on first use. It is not thread-safe.
 class DebugInfo {
  public:
   explicit DebugInfo(std::unique_ptr<ElfFile> file);

@@ -21,7 +21,7 @@ struct Symbol {
 // A program or library on disk. The views that it gives live as long as it does.
 class ElfFile {
  public:
-  // Null if the file is something else. Refuses one that cannot be read.
+  // Returns null if it is not an ELF file. Throws an Error if it cannot be read.
   static std::unique_ptr<ElfFile> open(const std::string& path);
   ElfFile(const ElfFile&) = delete;
   ElfFile& operator=(const ElfFile&) = delete;
@@ -45,7 +45,7 @@ class ElfFile {
   Elf* elf_ = nullptr;
 };
 
-// The name itself unless it is a mangled C++ name.
+// Demangles a C++ symbol. Any other name is returned as it is.
 std::string demangle(std::string_view symbol);
 
 }  // namespace grindgate

@@ -41,18 +41,18 @@ std::string read_file(const fs::path& path, std::size_t limit) {
 
 void write_atomically(const fs::path& path, std::string_view content) {
   const fs::path target = fs::weakly_canonical(fs::absolute(path));
-  const fs::path draft = target.parent_path() / fmt::format(".grindgate-{}.tmp", gettid());
-  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  bool sound = file.get() >= 0;
-  if (struct stat old{}; sound && stat(target.c_str(), &old) == 0) fchmod(file.get(), old.st_mode);
-  while (sound && !content.empty()) {
+  const fs::path temporary = target.parent_path() / fmt::format(".grindgate-{}.tmp", gettid());
+  const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  bool is_ok = file.get() >= 0;
+  if (struct stat old{}; is_ok && stat(target.c_str(), &old) == 0) fchmod(file.get(), old.st_mode);
+  while (is_ok && !content.empty()) {
     const auto count = write(file.get(), content.data(), content.size());
-    sound = count > 0;
-    if (sound) content.remove_prefix(count);
+    is_ok = count > 0;
+    if (is_ok) content.remove_prefix(count);
   }
-  if (sound && fsync(file.get()) == 0 && rename(draft.c_str(), target.c_str()) == 0) return;
+  if (is_ok && fsync(file.get()) == 0 && rename(temporary.c_str(), target.c_str()) == 0) return;
   const std::string cause = last_error();
-  unlink(draft.c_str());
+  unlink(temporary.c_str());
   throw refusal("cannot write {}: {}", path.string(), cause);
 }
 

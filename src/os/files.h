@@ -26,7 +26,7 @@ class Descriptor {
 // The text of the current `errno`.
 std::string last_error();
 
-// The whole file. One that is unreadable or larger than `limit` bytes is bad input.
+// Reads the whole file. Throws an Error if it is unreadable or larger than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, std::size_t limit = 1 << 30);
 
 // Replaces the file in one step: a reader sees the old content or the new, whatever happens.
@@ -37,7 +37,7 @@ void write_atomically(const std::filesystem::path& path, std::string_view conten
 void remove_temporary_files(const std::filesystem::path& folder);
 
 // Holds an exclusive lock on a folder while it lives. Waits for another holder if `wait` is set,
-// and otherwise refuses.
+// and otherwise throws an Error.
 Descriptor lock_folder(const std::filesystem::path& folder, bool wait);
 
 // A new private folder, removed with its content at the end of the scope.

@@ -35,7 +35,7 @@ struct Command {
   std::vector<std::string> argv;  // the first is looked up on grindgate's own PATH
   std::string directory;          // empty: the current one
   Environment env = current_environment();
-  bool keep_orphans = false;  // what it leaves running lasts as long as its Child
+  bool keep_orphans = false;  // processes that it leaves running live as long as its Child
 };
 
 // How a process ended.
@@ -56,7 +56,7 @@ struct CommandResult {
 };
 
 // Runs a command with no input, and ends whatever it leaves running. Past `keep` bytes, the middle
-// of its output is dropped. Refuses a command that cannot be started.
+// of its output is dropped. Throws an Error if it cannot be started.
 CommandResult run_and_capture(const Command& command, double timeout_seconds,
                               std::size_t keep = 1 << 28);
 

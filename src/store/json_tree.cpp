@@ -44,7 +44,8 @@ Error syntax_error(std::string_view text, std::size_t position, std::string_view
                    abridge(clean_line(message), 200));
 }
 
-// The library's own builder takes duplicate keys and any depth.
+// Builds the tree from parser events, since the library's own builder accepts duplicate keys and
+// any depth of nesting.
 class JsonBuilder {
  public:
   JsonBuilder(std::string_view text, Json& root, const std::function<void(const Json&)>& take_test)

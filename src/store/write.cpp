@@ -6,13 +6,14 @@
 #include "store/json_tree.h"
 #include "util/text.h"
 
-// The layout is by hand because a baseline lives in git: a line for each site, and a closing brace
-// on a line of its own, so that a new test is a pure insertion wherever it sorts.
+// The layout is written here and not by the library, because a baseline lives in git: a line for
+// each site, and a closing brace on a line of its own, so that a new test is a pure insertion
+// wherever it sorts.
 namespace grindgate {
 namespace {
 
 constexpr std::size_t baseline_bytes_per_test = 3000;
-// Of a test's keys, punctuation and cut-offs.
+// The bytes that a test's keys, punctuation and cut-offs take at most.
 constexpr std::size_t baseline_frame_bytes = 340;
 
 std::string json_of(const std::string& text) {

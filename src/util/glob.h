@@ -12,7 +12,7 @@ bool glob_match(const std::string& pattern, const std::string& text);
 bool glob_match_any(const std::vector<std::string>& patterns, const std::string& text);
 // False only if no text can match both.
 bool globs_may_overlap(const std::string& a, const std::string& b);
-// The pattern that matches `text` alone.
+// The pattern that matches only `text`.
 std::string glob_escape(std::string_view text);
 
 }  // namespace grindgate

@@ -108,13 +108,14 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }
 
-std::string shell_command(const std::vector<std::string>& words) {
+std::string shell_command(const std::vector<std::string>& arguments) {
   constexpr std::string_view plain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
   std::vector<std::string> quoted;
-  for (const auto& word : words) {
-    const bool bare = !word.empty() && word.find_first_not_of(plain) == std::string::npos;
-    quoted.push_back(bare ? word : fmt::format("'{}'", fmt::join(split(word, '\''), "'\\''")));
+  for (const auto& argument : arguments) {
+    const bool bare = !argument.empty() && argument.find_first_not_of(plain) == std::string::npos;
+    quoted.push_back(bare ? argument
+                          : fmt::format("'{}'", fmt::join(split(argument, '\''), "'\\''")));
   }
   return join(quoted, " ");
 }

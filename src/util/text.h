@@ -8,7 +8,7 @@
 
 namespace grindgate {
 
-// Valid UTF-8 that XML, a terminal and a browser all take as text: colour codes are dropped, and
+// Returns UTF-8 that is safe in XML, a terminal and a browser. Colour codes are dropped, and
 // invalid bytes and control characters other than tab and newline become U+FFFD.
 std::string clean_text(std::string_view text);
 // As clean_text, with tabs and newlines as spaces.
@@ -23,13 +23,13 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 bool contains(std::string_view text, std::string_view part);
 // Removes `prefix` from the front of `text`, if it is there.
 bool consume(std::string_view& text, std::string_view prefix);
-// The value of a text made of digits alone, if it fits.
+// The value of a text that has only digits, if it fits in 64 bits.
 std::optional<std::uint64_t> whole_number(std::string_view text, int base = 10);
 
 // "1 test", "2 tests".
 std::string counted(std::uint64_t count, std::string_view noun);
-// The words as one POSIX shell command.
-std::string shell_command(const std::vector<std::string>& words);
+// The arguments as one POSIX shell command.
+std::string shell_command(const std::vector<std::string>& arguments);
 // Sixteen hex digits that are the same on every machine. Not for security.
 std::string digest(std::string_view text);
 

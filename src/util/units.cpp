@@ -39,7 +39,7 @@ bool digit_at(std::string_view text, std::size_t at) {
   return at < text.size() && text[at] >= '0' && text[at] <= '9';
 }
 
-// In lower case, with the no-break spaces that come with pasted text as plain ones.
+// Returns the text in lower case. No-break spaces, which pasted text often has, become plain ones.
 std::string plain_spelling(std::string_view text) {
   std::string plain;
   while (!text.empty()) {
@@ -53,7 +53,7 @@ std::string plain_spelling(std::string_view text) {
   return plain;
 }
 
-// Without the marks that can only group digits. A lone comma stays, as it may be a decimal one.
+// Removes the thousands separators. A single comma stays, since it may be a decimal comma.
 std::string ungrouped(std::string_view text) {
   const bool commas_group = std::ranges::count(text, ',') > 1;
   std::string bare;

@@ -13,7 +13,7 @@ struct Quantity {
 };
 
 // Reads "2 MiB", "1.5G", "2_097_152", "2e6", "+5 %", "0.5pp" or "10 min". MB is 10^6 and MiB 2^20.
-// Anything else, or anything ambiguous, is bad input with a message that quotes `text`.
+// Anything else, or anything ambiguous, throws an Error that quotes `text`.
 Quantity parse_quantity(std::string_view text);
 
 }  // namespace grindgate

@@ -44,7 +44,7 @@ std::string git_line(const fs::path& folder, const GitArguments& arguments) {
   return without_newline(git_output(folder, arguments));
 }
 
-// Empty where git fails.
+// Returns an empty text if git fails.
 std::string git_line_if_any(const fs::path& folder, const GitArguments& arguments) {
   const CommandResult done = try_git(folder, arguments);
   return done.status.succeeded() ? without_newline(done.output) : "";
@@ -72,7 +72,7 @@ bool is_parent_of_head(const fs::path& root, const std::string& commit) {
   return contains(head.substr(0, head.find("\n\n")), "\nparent " + commit);
 }
 
-// Where either side's history is cut off before the two meet, a better merge base may be hidden.
+// In a shallow clone, either history may end before the two meet, which hides the true merge base.
 bool history_is_incomplete(const fs::path& root, const std::string& commit) {
   return is_shallow(root) &&
          !git_line(root, {"rev-list", "--max-parents=0", "HEAD..." + commit, "--"}).empty();

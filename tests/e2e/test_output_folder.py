@@ -10,8 +10,8 @@ from cut_short import with_writes_cut_short
 from harness import Gate
 from sample_results import measured, results_file
 
-LEDGER = "grindgate-files.txt"
-LASTING = {LEDGER, ".gitignore"}
+MANIFEST = "grindgate-files.txt"
+LASTING = {MANIFEST, ".gitignore"}
 REPORTS = {"results.json", "junit.xml", "report.md", "report.html"}
 
 
@@ -74,7 +74,7 @@ def test_the_users_files_in_the_folder_stay(gate: Gate) -> None:
     assert files_in(gate.folder) == before
 
 
-@pytest.mark.parametrize("name", sorted({LEDGER, *REPORTS}))
+@pytest.mark.parametrize("name", sorted({MANIFEST, *REPORTS}))
 def test_a_users_file_with_the_name_of_a_report_is_refused(gate: Gate, name: str) -> None:
     gate.write(f"grindgate-out/{name}", "mine")
     run = gate("compare", results_file(gate, "r.json", [measured("A")]))

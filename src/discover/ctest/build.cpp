@@ -45,7 +45,7 @@ fs::path top_of_build(fs::path folder) {
 }
 
 // Without a configuration that it knows, CTest leaves tests out of its list and says nothing.
-// Discovery scripts also need it spelt as the build spells it.
+// Discovery scripts also need its exact case, so this returns the build's own spelling.
 std::string known_config(const fs::path& top, const std::string& config) {
   std::vector<std::string> known;
   for (const auto& entry : fs::directory_iterator(top)) {

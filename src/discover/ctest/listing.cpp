@@ -46,7 +46,7 @@ Entry read_test(const json& entry) {
   return test;
 }
 
-// Empty for an unknown operation.
+// Applies an append or prepend of ENVIRONMENT_MODIFICATION. Absent for an unknown operation.
 std::optional<std::string> extended(std::string_view operation, const std::string& old,
                                     const std::string& value) {
   std::string separator;

@@ -25,7 +25,7 @@ struct Entry {
   std::vector<std::string> sets_up;  // this and the next two name fixtures
   std::vector<std::string> needs;
   std::vector<std::string> cleans_up;
-  std::vector<std::string> after;  // tests, with the order that fixtures imply
+  std::vector<std::string> after;  // the tests that it depends on, also through fixtures
   std::vector<std::string> locks;
   bool serial = false;
 

@@ -76,6 +76,7 @@ struct Figures {
   std::vector<Site> sites;
   std::vector<ProcessShare> processes;
   std::vector<std::string> notes;
+  std::vector<std::string> warnings;       // as in TestResult
   Detail detail;                           // the tool's part, without source text or file names
   std::vector<std::string> files_to_keep;  // for the user, named as in ProfileFiles
 };

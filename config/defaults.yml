@@ -12,6 +12,9 @@ budgets:
     d1_miss_rate: {max_increase: 0.5pp, noise_floor: [10%, 1000]}
     ll_miss_rate: {max_increase: 0.5pp, noise_floor: [10%, 1000]}
 
+    # Memory that massif cannot see is mapped in whole pages, and pools grow in large steps.
+    untracked_bytes: {max_increase: 10%, noise_floor: 256 KiB, severity: warn}
+
     # These gate only where a config gives them a limit, as do allocations, allocated_bytes and
     # leaked_bytes, which have no noise floor.
     lld_miss_rate: {noise_floor: [10%, 1000]}

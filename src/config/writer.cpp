@@ -55,7 +55,7 @@ std::string config_text(const InitialConfig& config) {
     ir: {max_increase: 2%}
     peak_heap: {max_increase: 2%}
 
-  # A ceiling holds whatever the baseline is_word. "grindgate list" prints the ids.
+  # A ceiling holds whatever the baseline says. "grindgate list" prints the ids.
   # - tests: "TARGET::Suite.*"
   #   peak_heap: {max: 2 MiB}
   #   allocations: 0

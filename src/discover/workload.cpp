@@ -74,6 +74,7 @@ std::vector<const Target*> targets_running(const DiscoveryInput& input,
 
 Workload binary_workload(const DiscoveryInput& input, const BinarySource& source) {
   Workload workload{.selection = {input.request.filters}};
+  workload.selection.some_targets = !source.binaries.empty() && input.request.other_targets.empty();
   std::set<std::string> names;
   for (const std::string& binary : source.binaries) {
     workload.targets.push_back(binary_target(input, source, binary));

@@ -13,6 +13,10 @@ namespace {
 // metric that neither run measured.
 std::optional<Cause> why_unchecked(const Metric& metric, const Limit& limit, const TestResult& test,
                                    const TestResult* baseline) {
+  // Older baselines lack this metric, which must not fail a gate whose config does not ask for it.
+  if (metric.cost == Cost::untracked_bytes && limit.origin.empty() &&
+      limit.severity == Severity::warn)
+    return std::nullopt;
   const bool now = is_measured(metric, test.counters);
   const bool before = baseline != nullptr && is_measured(metric, baseline->counters);
   if (!now && !limit.origin.empty()) return LimitedMetricNotMeasured{&metric, limit.origin};

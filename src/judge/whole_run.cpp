@@ -70,7 +70,7 @@ Comparability comparability(const Results& results, const Results& baseline) {
     if (!known_before || !known_now) continue;
     auto settings = differences(before->second.settings, now->second.settings);
     if (!settings.empty()) found.changed_settings[target] = std::move(settings);
-    for (auto& change : differences(before->second.toolchain, now->second.toolchain)) {
+    for (auto& change : recorded_differences(before->second.toolchain, now->second.toolchain)) {
       if (std::ranges::count(toolchain, change) == 0) toolchain.push_back(std::move(change));
     }
   }

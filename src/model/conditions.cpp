@@ -18,6 +18,13 @@ std::vector<Difference> differences(const std::map<std::string, std::string>& be
   return changes;
 }
 
+std::vector<Difference> recorded_differences(const std::map<std::string, std::string>& before,
+                                             const std::map<std::string, std::string>& after) {
+  auto changes = differences(before, after);
+  std::erase_if(changes, [](const Difference& change) { return !change.before; });
+  return changes;
+}
+
 std::string describe_differences(const std::vector<Difference>& changes) {
   const auto quoted = [](const std::optional<std::string>& value) {
     return value ? '"' + *value + '"' : "not set";

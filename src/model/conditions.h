@@ -20,6 +20,11 @@ struct Difference {
 std::vector<Difference> differences(const std::map<std::string, std::string>& before,
                                     const std::map<std::string, std::string>& after);
 
+// The same for a toolchain or a context, where a key that `before` lacks is no difference: an older
+// grindgate did not record it.
+std::vector<Difference> recorded_differences(const std::map<std::string, std::string>& before,
+                                             const std::map<std::string, std::string>& after);
+
 // `LL was "a" and is now "b"; arch was "x" and is now not set`. This is not in report/ because the
 // errors of store/ need it too.
 std::string describe_differences(const std::vector<Difference>& changes);

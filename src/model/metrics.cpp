@@ -68,6 +68,7 @@ std::span<const Metric> metrics() {
       cost_metric(Cost::allocations, "allocations", Unit::count),
       cost_metric(Cost::allocated_bytes, "allocated bytes", Unit::bytes),
       cost_metric(Cost::leaked_bytes, "leaked bytes", Unit::bytes),
+      cost_metric(Cost::untracked_bytes, "untracked memory", Unit::bytes),
   };
   return table;
 }

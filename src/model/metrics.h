@@ -22,7 +22,8 @@ inline constexpr std::array<std::string_view, 2> tool_names = {"callgrind", "mas
   ROW(peak_heap)             \
   ROW(allocations)           \
   ROW(allocated_bytes)       \
-  ROW(leaked_bytes)
+  ROW(leaked_bytes)          \
+  ROW(untracked_bytes)
 
 // The counters that are stored for each test, with the fields of CounterInfo. Callgrind's events
 // come first, under callgrind's own names.
@@ -40,7 +41,8 @@ inline constexpr std::array<std::string_view, 2> tool_names = {"callgrind", "mas
   ROW(peak_heap,       massif,    Cost::peak_heap,       max)  \
   ROW(allocations,     massif,    Cost::allocations,     sum)  \
   ROW(allocated_bytes, massif,    Cost::allocated_bytes, sum)  \
-  ROW(leaked_bytes,    massif,    Cost::leaked_bytes,    sum)
+  ROW(leaked_bytes,    massif,    Cost::leaked_bytes,    sum)  \
+  ROW(untracked_bytes, massif,    Cost::untracked_bytes, max)
 // clang-format on
 
 #define GRINDGATE_ENUMERATOR(name, ...) name,

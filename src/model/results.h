@@ -2,7 +2,9 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/metrics.h"
@@ -29,11 +31,17 @@ struct TestResult {
   Outcome outcome = Outcome::refused;
   Counters counters;  // empty unless measured
   Attribution attribution;
+  std::string parameter;  // of a parameterised case, as printed; empty unless that text is stable
+  // Only in a baseline: the parts of this entry's toolchain that differ from its target's.
+  std::map<std::string, std::string> toolchain;
 
   // The rest varies between runs and stays out of baselines.
   std::string cause;   // why it was not measured, and the remedy; the first line is a summary
   std::string output;  // of a test that was not measured: what it printed, abridged
   std::vector<std::string> notes;
+  // Why the figures may be incomplete or wrong, each with its cause and remedy. Every report shows
+  // them, even if the test passes, and groups the tests that have the same text.
+  std::vector<std::string> warnings;
   std::vector<ProcessShare> processes;  // only where there were several
   std::vector<Counters> runs;           // every run, where it was measured more than once
   std::string isolation;                // "fork at test", "fork before main" or "process"
@@ -47,10 +55,23 @@ struct TestResult {
 // The TARGET of an id. Target names never hold "::".
 inline std::string target_of(const std::string& id) { return id.substr(0, id.find("::")); }
 
+// A set-up is what a program does outside its tests: static initialisers, and global and suite
+// set-up and tear-down. It is stored like a test, under the id "TARGET::(set-up)".
+inline constexpr std::string_view setup_name = "(set-up)";
+inline std::string setup_id(const std::string& target) {
+  return target + "::" + std::string(setup_name);
+}
+inline bool is_setup_id(const std::string& id) {
+  return id.ends_with(setup_name) && id == setup_id(target_of(id));
+}
+
 // What a target was measured under.
 struct Conditions {
   std::map<std::string, std::string> settings;   // a difference makes figures incomparable
   std::map<std::string, std::string> toolchain;  // a difference is only reported
+  // Facts that can move figures but often differ harmlessly, such as the number of cores. A
+  // difference is reported only if a test of the target moved.
+  std::map<std::string, std::string> context;
 
   bool operator==(const Conditions&) const = default;
 };
@@ -59,6 +80,8 @@ struct Conditions {
 struct Selection {
   std::vector<std::string> filters;   // globs; none selects everything
   std::vector<std::string> excluded;  // globs for tests that other runs measure
+  // The user named some of the programs, so a target that the run lacks may still exist.
+  bool some_targets = false;
 
   bool operator==(const Selection&) const = default;
 };
@@ -71,10 +94,22 @@ struct Shard {
   bool operator==(const Shard&) const = default;
 };
 
-// A run's results, or a baseline: results with only `conditions` and the tests' figures.
+// Something that the merge base's own config would have measured, and the current config does not.
+struct LeftOut {
+  std::string id;        // of a test or a target
+  std::set<Tool> tools;  // the tools that no longer measure it
+  bool whole = false;    // nothing of it is measured any more
+
+  bool operator==(const LeftOut&) const = default;
+};
+
+// A run's results, or a baseline: results with only `conditions` and the figures of the tests and
+// set-ups.
 struct Results {
   std::map<std::string, Conditions> conditions;  // by target
   std::vector<TestResult> tests;                 // sorted by id
+  std::vector<TestResult> setups;                // sorted by id; at most one for each target
+  std::vector<LeftOut> left_out;                 // only in the results of a merge base
   std::vector<Selection> selections;             // one for each run that was joined into this
   std::optional<Shard> shard;
   std::vector<std::string> problems;  // what kept a whole run or target from being measured

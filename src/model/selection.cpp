@@ -8,9 +8,21 @@
 
 namespace grindgate {
 
+namespace {
+
+const TestResult* find_by_id(const std::vector<TestResult>& tests, const std::string& id) {
+  const auto found = std::ranges::lower_bound(tests, id, {}, &TestResult::id);
+  return found != tests.end() && found->id == id ? &*found : nullptr;
+}
+
+}  // namespace
+
 const TestResult* find_test(const Results& results, const std::string& id) {
-  const auto found = std::ranges::lower_bound(results.tests, id, {}, &TestResult::id);
-  return found != results.tests.end() && found->id == id ? &*found : nullptr;
+  return find_by_id(results.tests, id);
+}
+
+const TestResult* find_setup(const Results& results, const std::string& id) {
+  return find_by_id(results.setups, id);
 }
 
 bool has_error(const TestResult& test) {

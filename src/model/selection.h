@@ -8,6 +8,7 @@ namespace grindgate {
 
 // Null if there is no such test.
 const TestResult* find_test(const Results& results, const std::string& id);
+const TestResult* find_setup(const Results& results, const std::string& id);
 
 // Whether the test was neither measured nor skipped.
 bool has_error(const TestResult& test);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "model/conditions.h"
 #include "util/text.h"
@@ -68,11 +69,13 @@ void join_conditions(Part& part, Joined& joined) {
       joined.errors.push_back(
           fmt::format("mismatched results: {} measured {} under other settings: {}", part.file,
                       target, describe_differences(changes)));
-      std::erase_if(part.results.tests, [&name = target](const TestResult& test) {
+      const auto of_target = [&name = target](const TestResult& test) {
         return target_of(test.id) == name;
-      });
+      };
+      std::erase_if(part.results.tests, of_target);
+      std::erase_if(part.results.setups, of_target);
     }
-    if (const auto changes = differences(earlier.toolchain, conditions.toolchain);
+    if (const auto changes = recorded_differences(earlier.toolchain, conditions.toolchain);
         !changes.empty()) {
       joined.results.notices.push_back(fmt::format("{} measured {} with another toolchain: {}",
                                                    part.file, target,
@@ -101,6 +104,24 @@ void join_tests(std::vector<Part>& parts, Joined& joined) {
   std::ranges::sort(joined.results.tests, {}, &TestResult::id);
 }
 
+// Several parts may measure the same program's set-up. The costliest measurement is kept, since a
+// part that ran fewer suites may have seen less of it.
+void join_setups(std::vector<Part>& parts, Results& whole) {
+  const auto rank = [](const TestResult& setup) {
+    return std::tuple(setup.outcome == Outcome::measured,
+                      count_of(metric_of(Cost::ir), setup.counters),
+                      count_of(metric_of(Cost::peak_heap), setup.counters));
+  };
+  std::map<std::string, TestResult*> costliest;
+  for (Part& part : parts) {
+    for (TestResult& setup : part.results.setups) {
+      TestResult*& kept = costliest[setup.id];
+      if (kept == nullptr || rank(setup) > rank(*kept)) kept = &setup;
+    }
+  }
+  for (const auto& [id, setup] : costliest) whole.setups.push_back(std::move(*setup));
+}
+
 }  // namespace
 
 Joined join_results(std::vector<Part> parts) {
@@ -113,6 +134,7 @@ Joined join_results(std::vector<Part> parts) {
             results.selections.empty() ? std::vector{Selection{}} : results.selections);
     add_new(whole.problems, results.problems);
     add_new(whole.notices, results.notices);
+    add_new(whole.left_out, results.left_out);
     // Shards run in parallel, so their times do not add up.
     whole.seconds =
         results.shard ? std::max(whole.seconds, results.seconds) : whole.seconds + results.seconds;
@@ -122,6 +144,7 @@ Joined join_results(std::vector<Part> parts) {
     join_conditions(part, joined);
   }
   join_tests(parts, joined);
+  join_setups(parts, whole);
   add_new(whole.problems, joined.errors);
   return joined;
 }

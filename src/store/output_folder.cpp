@@ -142,8 +142,8 @@ fs::path OutputFolder::scratch() {
 void OutputFolder::keep_profiles(Results& results) {
   const std::string inside = scratch().string() + '/';
   std::map<std::string, std::string> moves;
-  for (TestResult& test : results.tests) {
-    if (!test.profiles.starts_with(inside)) continue;
+  const auto plan_move = [&](TestResult& test) {
+    if (!test.profiles.starts_with(inside)) return;
     if (!moves.contains(test.profiles) && fs::is_directory(test.profiles)) {
       std::string destination = "profiles/" + profile_slug(test.id);
       while (entry_exists(path_ / destination) || !ours_.insert(destination).second)
@@ -155,7 +155,9 @@ void OutputFolder::keep_profiles(Results& results) {
       moves.emplace(test.profiles, destination);
     }
     test.profiles = moves.contains(test.profiles) ? moves.at(test.profiles) : "";
-  }
+  };
+  std::ranges::for_each(results.tests, plan_move);
+  std::ranges::for_each(results.setups, plan_move);
   if (moves.empty()) return;
   if (!entry_exists(path_ / "profiles")) ours_.emplace("profiles");
   save_manifest();

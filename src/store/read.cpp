@@ -27,6 +27,11 @@ void read(std::string_view key, const Json& value, std::string& text) {
   text = value.get_ref<const std::string&>();
 }
 
+void read(std::string_view key, const Json& value, bool& flag) {
+  if (!value.is_boolean()) throw wrong_type(key, value, "true or false");
+  flag = value.get<bool>();
+}
+
 void read(std::string_view key, const Json& value, double& number) {
   if (!value.is_number() || value < 0 || value > max_count)
     throw wrong_type(key, value, "a number from 0 to 2^53");
@@ -75,6 +80,8 @@ void read(std::string_view key, const Json& value, Site& site);
 void read(std::string_view key, const Json& value, ProcessShare& share);
 void read(std::string_view key, const Json& value, Selection& selection);
 void read(std::string_view key, const Json& value, Conditions& conditions);
+void read(std::string_view key, const Json& value, LeftOut& entry);
+void read(std::string_view key, const Json& value, TestResult& test);
 
 template <typename Item>
 void read(std::string_view key, const Json& value, std::vector<Item>& items) {
@@ -113,11 +120,25 @@ void read(std::string_view key, const Json& value, ProcessShare& share) {
 void read(std::string_view key, const Json& value, Selection& selection) {
   read_key(as_object(key, value), "filters", selection.filters);
   read_key(as_object(key, value), "excluded", selection.excluded);
+  read_key(as_object(key, value), "some_targets", selection.some_targets);
 }
 
 void read(std::string_view key, const Json& value, Conditions& conditions) {
   read_key(as_object(key, value), "settings", conditions.settings);
   read_key(as_object(key, value), "toolchain", conditions.toolchain);
+  read_key(as_object(key, value), "context", conditions.context);
+}
+
+void read(std::string_view key, const Json& value, LeftOut& entry) {
+  const auto& object = as_object(key, value);
+  std::vector<std::string> tools;
+  read_key(object, "id", entry.id);
+  read_key(object, "tools", tools);
+  read_key(object, "whole", entry.whole);
+  if (entry.id.empty()) throw bad_input(R"(an entry of "left_out" has no "id")");
+  for (const std::string& name : tools) {
+    if (const auto tool = named_in<Tool>(tool_names, name)) entry.tools.insert(*tool);
+  }
 }
 
 Shard shard_from(const Json::object_t& object) {
@@ -144,8 +165,8 @@ void read_figures(const Json::object_t& object, TestResult& test) {
   }
 }
 
-TestResult test_from(const Json::object_t& object) {
-  TestResult test;
+void read(std::string_view key, const Json& value, TestResult& test) {
+  const auto& object = as_object(key, value);
   read_key(object, "id", test.id);
   if (test.id.empty()) throw bad_input("a test has no \"id\"");
   try {
@@ -155,6 +176,9 @@ TestResult test_from(const Json::object_t& object) {
     if (!known) throw wrong_type("outcome", outcome, "\"measured\" or another known outcome");
     test.outcome = *known;
     if (test.outcome == Outcome::measured) read_figures(object, test);
+    read_key(object, "parameter", test.parameter);
+    read_key(object, "toolchain", test.toolchain);
+    read_key(object, "warnings", test.warnings);
     read_key(object, "cause", test.cause);
     read_key(object, "output", test.output);
     read_key(object, "notes", test.notes);
@@ -166,20 +190,28 @@ TestResult test_from(const Json::object_t& object) {
   } catch (const Error& error) {
     throw bad_input("in the test {}: {}", abridge(clean_line(test.id), 200), error.what());
   }
-  return test;
+}
+
+void sort_by_unique_id(std::vector<TestResult>& tests) {
+  std::ranges::sort(tests, {}, &TestResult::id);
+  const auto twice = std::ranges::adjacent_find(tests, {}, &TestResult::id);
+  if (twice == tests.end()) return;
+  throw bad_input("duplicate test {}, as a bad merge leaves; delete one of the two entries",
+                  abridge(clean_line(twice->id), 200));
 }
 
 Results results_from(std::string_view text) {
   Results results;
-  const Json root = parse_stored(text, [&](const Json& test) {
-    results.tests.push_back(test_from(as_object("tests", test)));
-  });
+  const Json root = parse_stored(
+      text, [&](const Json& test) { read("tests", test, results.tests.emplace_back()); });
   const auto tests = root.find("tests");
   if (tests == root.end() || !tests->is_array() || !tests->empty()) {
     throw bad_input("\"tests\" must be there, as a list of objects");
   }
   const auto& object = as_object("", root);
   read_key(object, "conditions", results.conditions);
+  read_key(object, "setups", results.setups);
+  read_key(object, "left_out", results.left_out);
   read_key(object, "selections", results.selections);
   read_key(object, "problems", results.problems);
   read_key(object, "notices", results.notices);
@@ -189,12 +221,8 @@ Results results_from(std::string_view text) {
     results.shard = shard_from(as_object("shard", *shard));
   }
 
-  std::ranges::sort(results.tests, {}, &TestResult::id);
-  const auto twice = std::ranges::adjacent_find(results.tests, {}, &TestResult::id);
-  if (twice != results.tests.end()) {
-    throw bad_input("duplicate test {}, as a bad merge leaves; delete one of the two entries",
-                    abridge(clean_line(twice->id), 200));
-  }
+  sort_by_unique_id(results.tests);
+  sort_by_unique_id(results.setups);
   return results;
 }
 

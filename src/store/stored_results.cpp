@@ -26,8 +26,10 @@ std::vector<fs::path> results_files_in(const fs::path& place) {
 Part load_part(const fs::path& file, const fs::path& out) {
   Part part{file.string(), load_results(file)};
   const fs::path relative = fs::relative(fs::absolute(file).parent_path(), fs::absolute(out));
-  for (TestResult& test : part.results.tests) {
-    if (!test.profiles.empty()) test.profiles = (relative / test.profiles).lexically_normal();
+  for (auto* entries : {&part.results.tests, &part.results.setups}) {
+    for (TestResult& test : *entries) {
+      if (!test.profiles.empty()) test.profiles = (relative / test.profiles).lexically_normal();
+    }
   }
   return part;
 }

@@ -72,6 +72,13 @@ std::string json_of(const Counters& counters) {
 
 std::string json_of(const ProcessShare& share);
 std::string json_of(const Selection& selection);
+std::string json_of(const LeftOut& entry);
+
+std::string json_of(const std::map<std::string, std::string>& values, std::size_t indent = 0) {
+  Group object("{}", indent);
+  for (const auto& [key, value] : values) object.add(json_of(key) + ": " + json_of(value));
+  return object.finish();
+}
 
 template <typename Item>
 std::string json_of(const std::vector<Item>& items) {
@@ -91,21 +98,27 @@ std::string json_of(const ProcessShare& share) {
 }
 
 std::string json_of(const Selection& selection) {
-  return fmt::format(R"({{"filters": {}, "excluded": {}}})", json_of(selection.filters),
-                     json_of(selection.excluded));
+  Group object("{}");
+  object.add("filters", json_of(selection.filters));
+  object.add("excluded", json_of(selection.excluded));
+  if (selection.some_targets) object.add("some_targets", "true");
+  return object.finish();
+}
+
+std::string json_of(const LeftOut& entry) {
+  Group tools("[]");
+  for (const Tool tool : entry.tools) tools.add(json_of(std::string(name_in(tool_names, tool))));
+  return fmt::format(R"({{"id": {}, "tools": {}, "whole": {}}})", json_of(entry.id), tools.finish(),
+                     entry.whole);
 }
 
 std::string conditions_json(const std::map<std::string, Conditions>& conditions) {
-  const auto strings = [](const std::map<std::string, std::string>& values) {
-    Group object("{}", 4);
-    for (const auto& [key, value] : values) object.add(json_of(key) + ": " + json_of(value));
-    return object.finish();
-  };
   Group targets("{}", 2);
   for (const auto& [target, its] : conditions) {
     Group object("{}", 3);
-    object.add("settings", strings(its.settings));
-    object.add("toolchain", strings(its.toolchain));
+    object.add("settings", json_of(its.settings, 4));
+    object.add("toolchain", json_of(its.toolchain, 4));
+    if (!its.context.empty()) object.add("context", json_of(its.context, 4));
     targets.add(json_of(target) + ": " + object.finish());
   }
   return targets.finish();
@@ -141,12 +154,17 @@ Group test_head(const TestResult& test) {
   Group object("{}", 3);
   object.add(fmt::format(R"("id": {}, "outcome": "{}")", json_of(test.id),
                          name_in(outcome_names, test.outcome)));
+  object.add_any("parameter", test.parameter);
+  object.add_any("toolchain", test.toolchain);
   object.add("counters", json_of(test.counters));
   return object;
 }
 
 std::string baseline_entry(const TestResult& test) {
-  const auto taken = baseline_frame_bytes + json_of(test.id).size() + json_of(test.counters).size();
+  constexpr std::size_t key_bytes = 20;
+  auto taken = baseline_frame_bytes + json_of(test.id).size() + json_of(test.counters).size();
+  if (!test.parameter.empty()) taken += key_bytes + json_of(test.parameter).size();
+  if (!test.toolchain.empty()) taken += key_bytes + json_of(test.toolchain).size();
   const auto room = baseline_bytes_per_test - std::min(taken, baseline_bytes_per_test);
   Group object = test_head(test);
   add_attribution(object, largest_sites(test.attribution, room), false);
@@ -158,6 +176,7 @@ std::string results_entry(const TestResult& test) {
   object.add_any("cause", test.cause);
   object.add_any("output", test.output);
   object.add_any("notes", test.notes);
+  object.add_any("warnings", test.warnings);
   object.add_any("processes", test.processes);
   object.add_any("runs", test.runs);
   object.add_any("isolation", test.isolation);
@@ -166,6 +185,24 @@ std::string results_entry(const TestResult& test) {
   object.add("seconds", fmt::format("{:.3f}", test.seconds));
   add_attribution(object, test.attribution, true);
   return object.finish();
+}
+
+// Adds "setups", unless there are none, and "tests". A baseline holds only what was measured.
+void add_entries(Group& root, const Results& results, bool as_baseline) {
+  const auto list_of = [&](const std::vector<TestResult>& tests) {
+    Group list("[]", 2);
+    for (const TestResult& test : tests) {
+      if (!as_baseline) {
+        list.add(results_entry(test));
+      } else if (test.outcome == Outcome::measured) {
+        list.add(baseline_entry(test));
+      }
+    }
+    return list.finish();
+  };
+  if (const std::string setups = list_of(results.setups); setups != "[]")
+    root.add("setups", setups);
+  root.add("tests", list_of(results.tests));
 }
 
 Group file_head(const Results& results) {
@@ -188,19 +225,14 @@ std::string results_to_json(const Results& results) {
   root.add("problems", json_of(results.problems));
   root.add("notices", json_of(results.notices));
   root.add("seconds", fmt::format("{:.3f}", results.seconds));
-  Group tests("[]", 2);
-  for (const TestResult& test : results.tests) tests.add(results_entry(test));
-  root.add("tests", tests.finish());
+  root.add_any("left_out", results.left_out);
+  add_entries(root, results, false);
   return root.finish() + '\n';
 }
 
 std::string baseline_to_json(const Results& results) {
   Group root = file_head(results);
-  Group tests("[]", 2);
-  for (const TestResult& test : results.tests) {
-    if (test.outcome == Outcome::measured) tests.add(baseline_entry(test));
-  }
-  root.add("tests", tests.finish());
+  add_entries(root, results, true);
   return root.finish() + '\n';
 }
 

@@ -106,7 +106,8 @@ class RandomData {
                                   {C::peak_heap, total[Cost::peak_heap]},
                                   {C::allocations, total[Cost::allocations]},
                                   {C::allocated_bytes, total[Cost::allocated_bytes]},
-                                  {C::leaked_bytes, total[Cost::leaked_bytes]}})
+                                  {C::leaked_bytes, total[Cost::leaked_bytes]},
+                                  {C::untracked_bytes, total[Cost::untracked_bytes]}})
                         .counters;
     return test;
   }

@@ -13,7 +13,9 @@ Limit limit_on(const std::string& config, const std::string& id, std::string_vie
 
 TEST(Config, WithoutAConfigTheDefaultsApply) {
   const Margin two_percent{2, true};
-  EXPECT_EQ(limits_for(parse_config("", "").budgets, "t").size(), 4U);
+  EXPECT_EQ(limits_for(parse_config("", "").budgets, "t").size(), 5U);
+  EXPECT_EQ(limit_on("", "t", "untracked_bytes"),
+            (Limit{{}, Margin{10, true}, {{Margin{256 << 10}}}, Severity::warn}));
   EXPECT_EQ(limit_on("", "t", "ir"), (Limit{{}, two_percent, {{Margin{5000}}}}));
   EXPECT_EQ(limit_on("# empty", "t", "peak_heap"), (Limit{{}, two_percent, {{Margin{1024}}}}));
   for (const auto* rate : {"d1_miss_rate", "ll_miss_rate"}) {

@@ -8,7 +8,7 @@ namespace {
 
 Results with_all_that_varies(RandomData& random, Results results) {
   for (TestResult& test : results.tests) {
-    test.notes = {random.text()};
+    test.notes = test.warnings = {random.text()};
     test.processes = {{random.text(), {{Counter::Ir, random.amount()}}}};
     test.runs = {test.counters, {{Counter::Ir, 0}}};
     test.isolation = test.profiles = test.reproduce = random.text();
@@ -18,7 +18,8 @@ Results with_all_that_varies(RandomData& random, Results results) {
   const auto outcome = static_cast<Outcome>(1 + random.below(outcome_names.size() - 1));
   results.tests.push_back(
       {.id = "z", .outcome = outcome, .cause = random.text(), .output = random.text()});
-  results.selections = {{{random.text()}, {random.text(), random.text()}}};
+  results.selections = {{{random.text()}, {random.text(), random.text()}, true}};
+  results.left_out = {{random.text(), {Tool::massif}, false}, {random.text(), {}, true}};
   results.shard = Shard{2, 3, random.text()};
   results.problems = results.notices = {random.text()};
   results.seconds = 12.5;
@@ -30,7 +31,11 @@ TEST(ResultsJson, RoundTrips) {
   for (unsigned seed = 0; seed < 20; ++seed) {
     RandomData random(seed);
     Results results = with_all_that_varies(random, random.run(4));
-    results.conditions[random.text()] = {{{random.text(), random.text()}}, {{random.text(), ""}}};
+    results.conditions[random.text()] = {
+        {{random.text(), random.text()}}, {{random.text(), ""}}, {{"cores", random.text()}}};
+    results.setups = {random.measured_test(setup_id("a")), ended(setup_id("b"), Outcome::refused)};
+    results.tests[0].parameter = random.text();
+    results.tests[0].toolchain = {{"compiler", random.text()}};
     results.tests[0].attribution.cutoff[Cost::leaked_bytes] = random.amount();
     results.tests[0].attribution.small = {{0, random.amount()}, {key_of({}), random.amount()}};
     const std::string text = results_to_json(results);

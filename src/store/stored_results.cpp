@@ -60,7 +60,8 @@ Results load_results(const fs::path& path) {
 }
 
 std::optional<Detail> load_detail(const fs::path& out, const TestResult& test) {
-  const fs::path file = out / test.profiles / "detail.json";
+  // `profiles` may lead out of the output folder, which need not exist.
+  const fs::path file = fs::weakly_canonical(fs::absolute(out / test.profiles / "detail.json"));
   if (test.profiles.empty() || !fs::exists(file)) return std::nullopt;
   return detail_from_json(read_file(file), file.string());
 }

@@ -238,4 +238,14 @@ bool DeferredInterrupts::is_pending() {
 
 DeferredInterrupts::~DeferredInterrupts() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
+PostponedInterrupt::PostponedInterrupt() {
+  const sigset_t set = interrupts();
+  const timespec no_wait{};
+  signal_ = sigtimedwait(&set, nullptr, &no_wait);
+}
+
+PostponedInterrupt::~PostponedInterrupt() {
+  if (signal_ > 0) kill(getpid(), signal_);
+}
+
 }  // namespace grindgate

@@ -69,4 +69,18 @@ class DeferredInterrupts {
   sigset_t before_{};
 };
 
+// Inside a DeferredInterrupts: sets aside an interrupt that has arrived, so that commands can run
+// to clean up. A further interrupt stops those too. The first is pending again at the end of the
+// scope.
+class PostponedInterrupt {
+ public:
+  PostponedInterrupt();
+  PostponedInterrupt(const PostponedInterrupt&) = delete;
+  PostponedInterrupt& operator=(const PostponedInterrupt&) = delete;
+  ~PostponedInterrupt();
+
+ private:
+  int signal_;  // -1 if there was none
+};
+
 }  // namespace grindgate

@@ -93,6 +93,30 @@ std::string source_path(Dwarf_Die& unit, const char* file) {
   return folder == nullptr || *file == '/' ? file : std::string(folder) + '/' + file;
 }
 
+// With -gsplit-dwarf, the program has only a skeleton of each unit, with its addresses and lines.
+// This returns the entry that has the unit's functions, or nothing if its .dwo file is missing.
+std::optional<Dwarf_Die> full_unit(Dwarf_Die& unit) {
+  std::uint8_t type = 0;
+  Dwarf_Die split{};
+  dwarf_cu_info(unit.cu, nullptr, &type, nullptr, nullptr, nullptr, nullptr, nullptr);
+  if (type != DW_UT_skeleton) return unit;
+  dwarf_cu_info(unit.cu, nullptr, nullptr, nullptr, &split, nullptr, nullptr, nullptr);
+  return split.addr != nullptr ? std::optional(split) : std::nullopt;
+}
+
+std::optional<bool> describes_call_sites(Dwarf_Die& scope) {
+  Dwarf_Die child;
+  for (int more = dwarf_child(&scope, &child); more == 0; more = dwarf_siblingof(&child, &child)) {
+    if (dwarf_tag(&child) == DW_TAG_subprogram && dwarf_hasattr(&child, DW_AT_low_pc) != 0) {
+      return dwarf_hasattr(&child, DW_AT_call_all_calls) != 0 ||
+             dwarf_hasattr(&child, DW_AT_GNU_all_call_sites) != 0;
+    }
+    if (dwarf_tag(&child) != DW_TAG_namespace) continue;
+    if (const auto found = describes_call_sites(child)) return found;
+  }
+  return std::nullopt;
+}
+
 void add_inlined_calls(CodeMap& calls, Dwarf_Die& scope) {
   for_each_child(scope, [&](Dwarf_Die& child) {
     const int tag = dwarf_tag(&child);
@@ -145,6 +169,7 @@ struct DebugInfo::Index {
 
 DebugInfo::DebugInfo(std::unique_ptr<ElfFile> file)
     : file_(std::move(file)), index_(std::make_unique<Index>()) {
+  if (auto separate = file_->separate_debug_file()) file_ = std::move(separate);
   index_->dwarf.reset(dwarf_begin_elf(file_->handle(), DWARF_C_READ, nullptr));
   Dwarf_CU* unit = nullptr;
   // clang writes no .debug_aranges, so libdw's own search by address would find nothing.
@@ -157,10 +182,37 @@ DebugInfo::DebugInfo(std::unique_ptr<ElfFile> file)
 
 DebugInfo::~DebugInfo() = default;
 
+std::optional<DebugProblem> DebugInfo::problem() {
+  if (!index_->unit_entries.empty()) {
+    const auto is_whole = [](Dwarf_Die& unit) { return full_unit(unit).has_value(); };
+    if (std::ranges::all_of(index_->unit_entries, is_whole)) return std::nullopt;
+    return DebugProblem::split_files_missing;
+  }
+  if (file_->has_zstd_sections()) return DebugProblem::zstd;
+  if (!file_->section(".debug_info").empty()) return DebugProblem::unreadable;
+  return file_->section(".gnu_debuglink").empty() ? DebugProblem::absent
+                                                  : DebugProblem::separate_file_missing;
+}
+
+std::vector<CompiledUnit> DebugInfo::compiled_units() {
+  std::vector<CompiledUnit> units;
+  for (Dwarf_Die& entry : index_->unit_entries) {
+    auto unit = full_unit(entry);
+    Dwarf_Attribute attribute;
+    const char* producer =
+        unit ? dwarf_formstring(dwarf_attr(&*unit, DW_AT_producer, &attribute)) : nullptr;
+    if (producer == nullptr) continue;
+    const char* source = dwarf_diename(&*unit);
+    units.push_back({source != nullptr ? source : "", producer, describes_call_sites(*unit)});
+  }
+  return units;
+}
+
 std::vector<Frame> DebugInfo::frames_at(std::uint64_t address) {
   auto unit = index_->unit_code.find(address);
-  if (!unit) return {};
-  auto function = index_->unit_of(*unit).functions.find(address);
+  const auto full = unit ? full_unit(*unit) : std::nullopt;
+  if (!full) return {};
+  auto function = index_->unit_of(*full).functions.find(address);
   Dwarf_Line* row = dwarf_getsrc_die(&*unit, address);
   Dwarf_Files* files = nullptr;
   if (!function || row == nullptr || dwarf_getsrcfiles(&*unit, &files, nullptr) != 0) return {};
@@ -189,7 +241,9 @@ bool DebugInfo::inlines(const std::function<bool(const std::string&)>& accept) {
       found = found || accept(index_->name_of(die));
     if (!found) for_each_child(die, search);
   };
-  std::ranges::for_each(index_->unit_entries, search);
+  for (Dwarf_Die& entry : index_->unit_entries) {
+    if (auto unit = full_unit(entry)) search(*unit);
+  }
   return found;
 }
 

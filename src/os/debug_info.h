@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,12 +12,34 @@
 
 namespace grindgate {
 
+// Why some or all of a file's debug information cannot be read.
+enum class DebugProblem {
+  absent,
+  zstd,                   // it is compressed with zstd, which this libdw lacks
+  separate_file_missing,  // the file that .gnu_debuglink names is not there, or is stale
+  split_files_missing,    // the .dwo files of -gsplit-dwarf are not there
+  unreadable,
+};
+
+// How one source file was compiled.
+struct CompiledUnit {
+  std::string source;
+  std::string producer;  // the compiler and, if it records them, its flags
+  // Whether it describes its call sites, which compilers do only when they optimise. Absent if it
+  // describes no function.
+  std::optional<bool> is_optimised;
+};
+
 // What a file's DWARF says about inlining, which Valgrind's profiles leave out. Each compilation
 // unit is read on first use. It is not thread-safe.
 class DebugInfo {
  public:
+  // It follows `file` to a separate debug file, and to the .dwo files of -gsplit-dwarf.
   explicit DebugInfo(std::unique_ptr<ElfFile> file);
   ~DebugInfo();
+
+  std::optional<DebugProblem> problem();
+  std::vector<CompiledUnit> compiled_units();
 
   // The calls that were inlined at this address, innermost first, and last the real function.
   // Empty where the address is not described.

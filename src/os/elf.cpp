@@ -1,14 +1,30 @@
 #include "os/elf.h"
 
 #include <cxxabi.h>
+#include <elfutils/libdwelf.h>
 #include <fcntl.h>
+#include <fmt/ranges.h>
 #include <gelf.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <span>
 
 #include "util/error.h"
 
 namespace grindgate {
+namespace {
+
+// In hexadecimal; empty if the file has none.
+std::string build_id_of(Elf* elf) {
+  const void* bytes = nullptr;
+  const auto size =
+      static_cast<std::size_t>(std::max<ssize_t>(dwelf_elf_gnu_build_id(elf, &bytes), 0));
+  return fmt::format("{:02x}",
+                     fmt::join(std::span(static_cast<const unsigned char*>(bytes), size), ""));
+}
+
+}  // namespace
 
 std::unique_ptr<ElfFile> ElfFile::open(const std::string& path) {
   [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
@@ -51,6 +67,39 @@ std::string_view ElfFile::section(std::string_view name) const {
       return {static_cast<const char*>(data->d_buf), data->d_size};
   }
   return {};
+}
+
+bool ElfFile::has_zstd_sections() const {
+  constexpr GElf_Word zstd = 2;  // ELFCOMPRESS_ZSTD, which older headers lack
+  for (Elf_Scn* part = nullptr; (part = elf_nextscn(elf_, part)) != nullptr;) {
+    if (GElf_Chdr header; gelf_getchdr(part, &header) != nullptr && header.ch_type == zstd)
+      return true;
+  }
+  return false;
+}
+
+std::unique_ptr<ElfFile> ElfFile::separate_debug_file() const {
+  namespace fs = std::filesystem;
+  if (!section(".debug_info").empty() || !section(".zdebug_info").empty()) return nullptr;
+  const fs::path system_folder = "/usr/lib/debug";
+  const std::string id = build_id_of(elf_);
+  std::vector<fs::path> candidates;
+  if (!id.empty())
+    candidates.push_back(system_folder / ".build-id" / id.substr(0, 2) / (id.substr(2) + ".debug"));
+  std::error_code ignored;
+  GElf_Word checksum = 0;
+  if (const char* name = dwelf_elf_gnu_debuglink(elf_, &checksum)) {
+    const fs::path folder = fs::canonical(path_, ignored).parent_path();
+    candidates.insert(candidates.end(), {folder / name, folder / ".debug" / name,
+                                         system_folder / folder.relative_path() / name});
+  }
+  for (const fs::path& candidate : candidates) {
+    if (!fs::is_regular_file(candidate, ignored) || fs::equivalent(candidate, path_, ignored))
+      continue;
+    // A file with another build id is left over from an earlier build.
+    if (auto file = open(candidate); file && build_id_of(file->elf_) == id) return file;
+  }
+  return nullptr;
 }
 
 std::vector<Symbol> ElfFile::symbols() const {

@@ -34,6 +34,11 @@ class ElfFile {
   std::string_view interpreter() const;
   // Empty if there is no such section.
   std::string_view section(std::string_view name) const;
+  // Whether its debug sections are compressed with zstd.
+  bool has_zstd_sections() const;
+  // The file that its debug information was moved to, if it has none of its own and that file is
+  // found where a debugger would look: by .gnu_debuglink, or by the build id.
+  std::unique_ptr<ElfFile> separate_debug_file() const;
   // The functions that it defines, and everything that it imports.
   std::vector<Symbol> symbols() const;
 

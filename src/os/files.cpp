@@ -5,14 +5,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
+#include <random>
 #include <system_error>
 
 #include "util/error.h"
 #include "util/format.h"
 #include "util/glob.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace fs = std::filesystem;
@@ -71,17 +74,40 @@ Descriptor lock_folder(const fs::path& folder, bool wait) {
                 folder.string());
 }
 
-TempFolder::TempFolder(const fs::path& pattern) {
-  std::string name = pattern.string();
-  if (mkdtemp(name.data()) == nullptr) {
-    throw refusal("cannot make a folder in {}: {}", pattern.parent_path().string(), last_error());
+void remove_tree(const fs::path& path) noexcept {
+  std::error_code error;
+  if (fs::is_directory(fs::symlink_status(path, error))) {
+    fs::permissions(path, fs::perms::owner_all, fs::perm_options::add, error);
+    for (fs::directory_iterator entry(path, error), end; entry != end; entry.increment(error))
+      remove_tree(entry->path());
   }
-  path_ = name;
+  fs::remove(path, error);
 }
 
-TempFolder::~TempFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+std::string path_shape(const fs::path& path) {
+  fs::path normal = path.lexically_normal();
+  if (!normal.has_filename()) normal = normal.parent_path();
+  const fs::path relative = normal.relative_path();
+  return fmt::format("{} deep, {}",
+                     counted(std::distance(relative.begin(), relative.end()), "level"),
+                     counted(normal.native().size(), "character"));
 }
+
+// Unlike mkdtemp, this takes any number of X's, for a path that must have a certain length.
+TempFolder::TempFolder(const fs::path& pattern) {
+  constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789";
+  std::string name = pattern.string();
+  const auto start = name.begin() + static_cast<std::ptrdiff_t>(name.find_last_not_of('X') + 1);
+  std::random_device random;
+  for (int tries = 0; tries < 1000; ++tries) {
+    std::generate(start, name.end(), [&] { return letters[random() % letters.size()]; });
+    path_ = name;
+    if (mkdir(name.c_str(), 0700) == 0) return;
+    if (errno != EEXIST) break;
+  }
+  throw refusal("cannot make a folder in {}: {}", pattern.parent_path().string(), last_error());
+}
+
+TempFolder::~TempFolder() { remove_tree(path_); }
 
 }  // namespace grindgate

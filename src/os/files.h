@@ -40,10 +40,17 @@ void remove_temporary_files(const std::filesystem::path& folder);
 // and otherwise throws an Error.
 Descriptor lock_folder(const std::filesystem::path& folder, bool wait);
 
+// Removes a file or a folder with its content, also where its permissions forbid that. It does what
+// it can, and never follows a symbolic link.
+void remove_tree(const std::filesystem::path& path) noexcept;
+
+// What a program that copies or splits the path pays for, as "3 levels deep, 24 characters".
+std::string path_shape(const std::filesystem::path& path);
+
 // A new private folder, removed with its content at the end of the scope.
 class TempFolder {
  public:
-  // `pattern` ends in XXXXXX.
+  // The X's at the end of `pattern`, at least three, become a name that is not in use.
   explicit TempFolder(const std::filesystem::path& pattern);
   TempFolder(const TempFolder&) = delete;
   TempFolder& operator=(const TempFolder&) = delete;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "discover/launchers.h"
 #include "discover/sandbox.h"
 #include "os/debug_info.h"
 #include "profile/names.h"
@@ -41,7 +42,7 @@ std::vector<std::string> libraries_of(const Target& target) {
 Binary::Binary(const Target& target) {
   const std::filesystem::path path = target.command.at(0);
   auto program = ElfFile::open(path);
-  if (!program || glob_match_any({"sh", "bash", "dash", "zsh", "ksh"}, path.filename())) return;
+  if (!program || is_launcher(target.command)) return;
   if (!program->is_x86_64())
     throw refusal("it is not an x86-64 program, and grindgate measures no other");
   if (program->interpreter().empty()) {
@@ -51,12 +52,18 @@ Binary::Binary(const Target& target) {
   }
   if (!contains(program->interpreter(), "ld-linux"))
     throw refusal("it does not use glibc, which the probe needs");
-  files_.push_back({std::move(program), {}, true});
+  files_.push_back({.elf = std::move(program), .is_own = true});
   for (const std::string& library : libraries_of(target)) {
     if (auto file = ElfFile::open(library))
-      files_.push_back({std::move(file), {}, origin_of_object(library) == Origin::project});
+      files_.push_back(
+          {.elf = std::move(file), .is_own = origin_of_object(library) == Origin::project});
   }
-  for (File& file : files_) file.symbols = file.elf->symbols();
+  for (File& file : files_) {
+    file.symbols = file.elf->symbols();
+    if (file.is_own) file.debug_file = file.elf->separate_debug_file();
+    if (file.debug_file)
+      std::ranges::copy(file.debug_file->symbols(), std::back_inserter(file.symbols));
+  }
   check_runtime(target);
 }
 
@@ -148,8 +155,29 @@ bool Binary::has_markers() const {
   });
 }
 
-bool Binary::has_debug_info() const {
-  return is_wrapper() || !files_[0].elf->section(".debug_info").empty();
+bool Binary::uses_openmp() const {
+  return !find({"GOMP_parallel*", "__kmpc_fork_call"}, Where::defined_anywhere).empty();
+}
+
+std::vector<std::string> Binary::own_files() const {
+  std::vector<std::string> paths;
+  for (const File& file : files_) {
+    if (file.is_own) paths.push_back(file.elf->path());
+  }
+  return paths;
+}
+
+std::string Binary::libc() const {
+  for (const File& file : files_) {
+    if (object_name(file.elf->path()) != "libc.so") continue;
+    // Its banner reads "GNU C Library (...) stable release version 2.36.".
+    std::string_view text = file.elf->section(".rodata");
+    constexpr std::string_view lead = " release version ";
+    text.remove_prefix(std::min(text.find(lead), text.size()));
+    if (consume(text, lead))
+      return "glibc " + clean_line(text.substr(0, text.find(".\n")).substr(0, 20));
+  }
+  return "";
 }
 
 std::string Binary::compiler() const {

@@ -17,7 +17,7 @@ class Binary {
   // wrongly.
   explicit Binary(const Target& target);
 
-  // Whether it is a script or a shell, in which case the programs that it starts are measured.
+  // Whether it is a script or a launcher, in which case the programs that it starts are measured.
   bool is_wrapper() const { return files_.empty(); }
   // Null if it has the symbols of no known framework.
   const Framework* framework() const;
@@ -25,8 +25,12 @@ class Binary {
   bool defines_all(const std::vector<std::string>& globs) const;
   // Whether it can switch callgrind on or off, or clear its counts.
   bool has_markers() const;
-  bool has_debug_info() const;
+  bool uses_openmp() const;
+  // The program and the libraries that belong to the project, by their paths.
+  std::vector<std::string> own_files() const;
   std::string compiler() const;
+  // Such as "glibc 2.36". Empty for a wrapper.
+  std::string libc() const;
   // The name that callgrind's --toggle-collect needs for a function. Throws an Error if
   // callgrind would miss some or all of its calls.
   std::string toggle_for(const std::string& function) const;
@@ -34,6 +38,7 @@ class Binary {
  private:
   struct File {
     std::unique_ptr<ElfFile> elf;
+    std::unique_ptr<ElfFile> debug_file;  // may hold the symbols of a stripped file
     std::vector<Symbol> symbols;
     bool is_own = false;  // the project's, not the system's or a framework's
   };

@@ -5,42 +5,14 @@
 
 #include "backend/backend.h"
 #include "discover/binary.h"
+#include "discover/build_facts.h"
+#include "discover/launchers.h"
 #include "discover/sandbox.h"
 #include "util/error.h"
 #include "util/text.h"
 
 namespace grindgate {
 namespace {
-
-// Folds "env A=1 program" and "cmake -E env A=1 program" into the target itself.
-void unwrap(Target& target) {
-  auto& argv = target.command;
-  const std::string launcher = std::filesystem::path(argv.at(0)).filename();
-  const bool is_cmake =
-      launcher == "cmake" && argv.size() > 3 && argv[1] == "-E" && argv[2] == "env";
-  if (launcher != "env" && !is_cmake) return;
-  auto argument = argv.begin() + (is_cmake ? 3 : 1);
-  for (; argument != argv.end() && (argument->starts_with('-') || contains(*argument, "="));
-       ++argument) {
-    std::string_view text = *argument;
-    if (text == "-u" && argument + 1 != argv.end()) {
-      target.env.erase(*++argument);
-    } else if (consume(text, "--unset=")) {
-      target.env.erase(std::string(text));
-    } else if (!text.starts_with('-')) {
-      target.env[argument->substr(0, text.find('='))] = text.substr(text.find('=') + 1);
-    } else if (text != "--" && text != "-i") {
-      throw refusal(
-          "the option {} of {} is not supported; set the variables with the target's \"env\"", text,
-          launcher);
-    }
-  }
-  if (argument == argv.end()) throw refusal("{} is given no program to run", launcher);
-  if (contains(*argument, "/"))
-    *argument = std::filesystem::path(target.working_directory) / *argument;
-  argv.erase(argv.begin(), argument);
-  unwrap(target);
-}
 
 // Makes the paths of the program and of its working directory absolute.
 void locate(Target& target, const Workspace& workspace) {
@@ -102,14 +74,28 @@ void keep_wanted_cases(Program& program) {
                            program.framework->ctest->omits_suite;
   const std::set<std::string> wanted(program.target.cases->begin(), program.target.cases->end());
   std::set<std::string> absent = wanted;
+  const std::vector<Case> all = program.cases;
   std::erase_if(program.cases, [&](const Case& test) {
     const std::string bare =
         omits_suite && !test.suite.empty() ? test.name.substr(test.suite.size() + 1) : test.name;
     absent.erase(bare);
     return !wanted.contains(bare);
   });
-  if (!absent.empty())
-    throw refusal("it has no case \"{}\", which CTest names; build it again", *absent.begin());
+  if (absent.empty()) return;
+  // The script keeps the names in a CMake list, where ";" and square brackets are special.
+  const std::string& name = *absent.begin();
+  const auto is_mangled = [](const Case& test) {
+    return contains(test.name, ";") ||
+           std::ranges::count(test.name, '[') != std::ranges::count(test.name, ']');
+  };
+  if (const auto odd = std::ranges::find_if(all, is_mangled); odd != all.end()) {
+    throw refusal(
+        "CMake's discovery script mangled the name of the case \"{}\", because of its \";\" or "
+        "unmatched bracket, "
+        "and CTest asks for \"{}\"; rename the case, or measure the binary without --ctest",
+        odd->name, name);
+  }
+  throw refusal("it has no case \"{}\", which CTest names; build it again", name);
 }
 
 void resolve_region(Program& program, const Binary& binary) {
@@ -143,10 +129,11 @@ void resolve_region(Program& program, const Binary& binary) {
 }  // namespace
 
 Program inspect(Target target, const Workspace& workspace) {
-  unwrap(target);
+  unwrap_launchers(target);
   locate(target, workspace);
   pass_environment(workspace.env, target);
   const Binary binary(target);
+  if (binary.uses_openmp()) pin_openmp(target);
   Program program{target, framework_for(target, binary), binary.is_wrapper()};
   resolve_region(program, binary);
   program.cases = {{}};
@@ -157,13 +144,7 @@ Program inspect(Target target, const Workspace& workspace) {
   program.conditions.settings = option_settings(target);
   program.conditions.settings["region"] = std::string(name_in(region_names, region.kind)) +
                                           (region.function.empty() ? "" : ' ' + region.function);
-  program.conditions.toolchain["compiler"] = binary.compiler();
-  if (!binary.has_debug_info()) {
-    program.notices.push_back(
-        fmt::format("{} has no debug information, so culprits lack files, lines and inlined "
-                    "functions; build with -g.",
-                    target.name));
-  }
+  add_build_facts(program, binary);
   return program;
 }
 

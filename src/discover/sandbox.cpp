@@ -25,6 +25,19 @@ const std::vector<std::string>& never_passed() {
   return names;
 }
 
+// All that lies in a folder. A subfolder that cannot be read is listed without its content.
+std::set<fs::path> entries_under(const fs::path& folder) {
+  std::set<fs::path> entries;
+  std::error_code error;
+  for (fs::recursive_directory_iterator
+           entry(folder, fs::directory_options::skip_permission_denied, error),
+       end;
+       entry != end; entry.increment(error)) {
+    entries.insert(entry->path());
+  }
+  return entries;
+}
+
 }  // namespace
 
 void pass_environment(const Environment& inherited, Target& target) {
@@ -36,6 +49,10 @@ void pass_environment(const Environment& inherited, Target& target) {
     if (name == "VALGRIND_LIB" || (wanted && !glob_match_any(never_passed(), name)))
       target.env.emplace(name, value);
   }
+}
+
+void pin_openmp(Target& target) {
+  target.env.insert({{"OMP_NUM_THREADS", "2"}, {"OMP_WAIT_POLICY", "passive"}});
 }
 
 Sandbox::Sandbox() : folder_("/tmp/grindgate-XXXXXX") { fs::create_directory(path() / "tmp"); }
@@ -68,17 +85,13 @@ Command Sandbox::command(const Target& target, const std::vector<std::string>& a
   return command;
 }
 
-void Sandbox::remember_temporary_files() {
-  std::error_code ignored;
-  temporary_files_ = {fs::recursive_directory_iterator(path() / "tmp", ignored), {}};
-}
+void Sandbox::remember_temporary_files() { temporary_files_ = entries_under(path() / "tmp"); }
 
 void Sandbox::remove_new_temporary_files() const {
-  std::error_code ignored;
-  for (const fs::path& file :
-       std::set<fs::path>{fs::recursive_directory_iterator(path() / "tmp", ignored), {}}) {
-    if (!temporary_files_.contains(file)) fs::remove_all(file, ignored);
+  for (const fs::path& file : entries_under(path() / "tmp")) {
+    if (!temporary_files_.contains(file)) remove_tree(file);
   }
+  std::error_code ignored;
   fs::create_directory(path() / "tmp", ignored);
 }
 

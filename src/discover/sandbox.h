@@ -13,6 +13,10 @@ namespace grindgate {
 // Adds to the target's `env` the inherited variables that its `pass_env` lets through.
 void pass_environment(const Environment& inherited, Target& target);
 
+// Gives an OpenMP program two threads that sleep while they wait, unless its `env` says otherwise.
+// Spinning would be counted, and the default number of threads is the machine's number of cores.
+void pin_openmp(Target& target);
+
 // A private folder for one start of a target, and the environment that it gets.
 class Sandbox {
  public:

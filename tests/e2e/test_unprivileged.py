@@ -61,3 +61,25 @@ def test_a_ctest_project(gate: Gate) -> None:
     check("cmake", "-B", "build", "-DCMAKE_BUILD_TYPE=RelWithDebInfo", cwd=gate.folder)
     check("cmake", "--build", "build", cwd=gate.folder)
     assert as_user(gate, "run", "--ctest", "build").expect(0).counters("work")["Ir"] > 100_000
+
+
+def test_a_folder_that_a_test_locks_is_removed(gate: Gate) -> None:
+    gate.write("t.cpp", """
+        #include <gtest/gtest.h>
+        #include <sys/stat.h>
+        void lock_a_folder() {
+          const std::string folder = testing::TempDir() + "locked";
+          ASSERT_EQ(mkdir(folder.c_str(), 0700), 0);
+          ASSERT_EQ(mkdir((folder + "/inner").c_str(), 0), 0);
+          ASSERT_EQ(chmod(folder.c_str(), 0), 0);
+          FILE* file = fopen("folders", "a");
+          fprintf(file, "%s\\n", testing::TempDir().c_str());
+          fclose(file);
+        }
+        TEST(Locks, First) { lock_a_folder(); }
+        TEST(Locks, Second) { lock_a_folder(); }""")
+    check("g++", "-g", "t.cpp", *GTEST, "-o", "t", cwd=gate.folder)
+    run = as_user(gate, "run", "./t", "-j", "1").expect(0, "2 tests")
+    assert {test["isolation"] for test in run.tests.values()} == {"fork at test"}
+    folders = (gate.folder / "folders").read_text().split()
+    assert len(folders) == 4 and not any(Path(folder).exists() for folder in folders)

@@ -51,10 +51,9 @@ Results with_fixtures(const DiscoveryInput& input,
   const RunOrder order = run_order(listed);
   const double timeout = target_named(input, "").timeout;
   FailedFixtures failed;
-  run_natively(build, listed.tests, order.before, timeout, failed);
-
   Results results;
   try {
+    run_natively(build, listed.tests, order.before, timeout, failed);
     // A set-up may be what builds a test.
     const bool again = !order.before.empty() && std::ranges::any_of(listed.wanted, [&](auto i) {
       return listed.tests[i].command.empty();
@@ -62,6 +61,7 @@ Results with_fixtures(const DiscoveryInput& input,
     results = measure(
         workload_of(input, build.folder(), again ? list_tests(build, input) : listed, failed));
   } catch (const std::exception&) {
+    const PostponedInterrupt interrupt;
     run_natively(build, listed.tests, order.after, timeout, failed);
     throw;
   }

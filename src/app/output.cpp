@@ -50,7 +50,8 @@ StoredResults load_and_announce(const ResultsRequest& request, Console& console)
 }
 
 void remove_stale_reports(const ProjectPaths& paths) noexcept {
-  open_and_close(paths, [&] { open_output(paths, Keep::profiles); });
+  // A run that could not start has not outdated the last results, which `accept` may still want.
+  open_and_close(paths, [&] { open_output(paths, Keep::results_and_profiles); });
 }
 
 void remove_stale_reports(const ResultsRequest& request) noexcept {

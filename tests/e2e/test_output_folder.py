@@ -45,6 +45,15 @@ def test_a_compare_that_fails_keeps_the_results_that_it_was_to_read(gate: Gate) 
     assert (out / "results.json").read_bytes() == results
 
 
+@pytest.mark.parametrize("mistake", [["--config", "typo.yml"], ["--bogus"]])
+def test_a_run_that_cannot_start_keeps_the_last_results(gate: Gate, mistake: list[str]) -> None:
+    out = passed(gate)
+    gate.write("typo.yml", "budgts: []")
+    gate("run", "true", *mistake).expect(2)
+    assert set(files_in(out)) == {*LASTING, "results.json"}
+    gate("accept").expect(0, "1 added")
+
+
 def test_a_config_cannot_take_the_last_results_for_its_baseline(gate: Gate) -> None:
     passed(gate)
     gate.write("grindgate.yml", "baseline: grindgate-out/results.json")

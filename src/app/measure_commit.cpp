@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "app/measure.h"
+#include "discover/discover.h"
+#include "discover/left_out.h"
 #include "os/child.h"
 #include "report/log_safe.h"
 #include "report/wording.h"
@@ -35,15 +37,22 @@ void redirect(const Checkout& checkout, Target& target) {
   target.working_directory = checkout.redirected(target.working_directory);
 }
 
-// Redirects every path that a CTest test can take from the config or the request.
-void redirect(const Checkout& checkout, Config& config, TestRequest& request) {
+void redirect(const Checkout& checkout, Config& config) {
   redirect(checkout, config.defaults);
   for (Target& target : config.targets) redirect(checkout, target);
+}
+
+void redirect(const Checkout& checkout, TestRequest& request) {
   for (auto& [name, value] : request.overrides.env) value = checkout.redirected(value);
   if (auto& directory = request.overrides.working_directory)
     directory = checkout.redirected(*directory);
   if (auto* ctest = std::get_if<CtestSource>(&request.source))
     ctest->build = checkout.redirected(ctest->build);
+  if (auto* source = std::get_if<BinarySource>(&request.source)) {
+    for (auto* texts : {&source->binaries, &source->arguments}) {
+      for (std::string& text : *texts) text = checkout.redirected(text);
+    }
+  }
 }
 
 // A file outside the checkout is the same for both commits, so no regression in it could show.
@@ -80,8 +89,8 @@ void drop_new_targets(const Checkout& checkout, const Config& own_config, Worklo
         added.push_back(target.command[0]);
         continue;
       }
-      target.command[0] = checkout.redirected(old->command[0]);
-      target.working_directory = checkout.redirected(old->working_directory);
+      target.command[0] = old->command[0];
+      target.working_directory = old->working_directory;
     }
     check_programs(checkout, target);
     kept.push_back(std::move(target));
@@ -96,6 +105,16 @@ void drop_new_targets(const Checkout& checkout, const Config& own_config, Worklo
       "The merge base's build has no {}, so only ceilings are checked there. Unless this change "
       "adds it, fix the build command.",
       join(added, ", ")));
+}
+
+// Whether the build may write beside the repository, as one in "../build" does.
+bool builds_outside(const Repository& repository, const std::string& build_command,
+                    const TestRequest& request, const Workload& workload) {
+  if (contains(build_command, "..")) return true;
+  if (const CtestSource* ctest = request.ctest()) return !repository.inside(ctest->build);
+  return std::ranges::any_of(workload.targets, [&](const Target& target) {
+    return contains(target.command[0], "/") && !repository.inside(target.command[0]);
+  });
 }
 
 Config config_or_current(const Repository& repository, const std::string& commit,
@@ -113,13 +132,18 @@ Config config_or_current(const Repository& repository, const std::string& commit
 Results build_and_measure(const Repository& repository, const std::string& commit,
                           const std::string& build_command, Project project, MeasureRequest request,
                           Workload workload, Console& console) {
-  const Config own_config = config_or_current(repository, commit, project);
+  Config own_config = config_or_current(repository, commit, project);
   project.baseline.reset();
   project.config.reruns = 0;
 
   const TempFolder profiles(fs::absolute(fs::temp_directory_path()) / "grindgate-XXXXXX");
-  const Checkout checkout(repository, commit, {});
-  redirect(checkout, project.config, request.tests);
+  const Checkout checkout(
+      repository, commit, {},
+      mirror_path(repository.root(), fs::canonical(fs::temp_directory_path()),
+                  builds_outside(repository, build_command, request.tests, workload)));
+  redirect(checkout, project.config);
+  redirect(checkout, own_config);
+  redirect(checkout, request.tests);
   const CtestSource* ctest = request.tests.ctest();
   // This is checked before the build too, since that would overwrite the work tree's programs.
   if (ctest != nullptr) check_is_in(checkout, ctest->build);
@@ -131,10 +155,14 @@ Results build_and_measure(const Repository& repository, const std::string& commi
 
   std::vector<std::string> notices = {
       fmt::format("Compared with the merge base, {}.", commit.substr(0, 10))};
-  if (checkout.root().native().size() > repository.root().native().size()) {
-    notices.emplace_back(
-        "The merge base was built at a longer path than the work tree's, which moves the figures "
-        "of tests that copy paths. Shorten TMPDIR, or move the work tree to a longer path.");
+  if (path_shape(checkout.root()) != path_shape(repository.root())) {
+    const bool is_longer = checkout.root().native().size() > repository.root().native().size();
+    notices.push_back(fmt::format(
+        "The merge base was built at a {0} path ({1}) than the work tree's ({2}), which moves the "
+        "figures "
+        "of tests that copy paths. Shorten TMPDIR, or move the work tree to a {0} path.",
+        is_longer ? "longer" : "deeper", path_shape(checkout.root()),
+        path_shape(repository.root())));
   }
   const MeasureSetup setup{.scratch = fs::canonical(profiles.path()),
                            .workspace = checkout.workspace(),
@@ -142,15 +170,23 @@ Results build_and_measure(const Repository& repository, const std::string& commi
                            .balance_shards = false,
                            // A filter may select only tests that the commit does not have yet.
                            .filters_must_match = false};
+  const auto measure_there = [&](const Workload& tests) {
+    Results results = measure_workload(project, request, tests, setup, console);
+    results.left_out =
+        find_left_out({own_config, request.tests, setup.workspace}, tests, request.shard);
+    return results;
+  };
   Results results;
   if (ctest != nullptr) {
     check_is_in(checkout, ctest->build);
-    results = measure_tests(project, request, setup, console);
+    results = with_workload({project.config, request.tests, setup.workspace}, measure_there);
   } else {
     drop_new_targets(checkout, own_config, workload, notices);
-    results = measure_workload(project, request, workload, setup, console);
+    results = measure_there(workload);
   }
-  for (TestResult& test : results.tests) test.profiles.clear();
+  for (auto* tests : {&results.tests, &results.setups}) {
+    for (TestResult& test : *tests) test.profiles.clear();
+  }
   results.notices = std::move(notices);
   if (results.tests.empty() && results.problems.empty() && request.tests.filters.empty() &&
       !request.shard)

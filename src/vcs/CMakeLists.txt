@@ -1,3 +1,3 @@
 grindgate_folder(vcs
   USES util os
-  SOURCES checkout.cpp git.cpp)
+  SOURCES checkout.cpp git.cpp mirror_path.cpp)

@@ -1,30 +1,12 @@
 #include "vcs/checkout.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "util/text.h"
 
 namespace grindgate {
 namespace fs = std::filesystem;
 namespace {
-
-// Tests often copy paths into strings, so the checkout's path is made as long as the work tree's.
-fs::path as_long_as(const fs::path& work_tree, const fs::path& parent) {
-  std::string name = work_tree.filename();
-  // It is pasted into the build command, where it may stand without quotes.
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
-  const auto room = std::ssize(work_tree.native()) - std::ssize(parent.native()) - 1;
-  name.resize(std::clamp<std::ptrdiff_t>(room, 1, 255), '_');
-  return parent / name;
-}
-
-fs::path parent_pattern(const fs::path& work_tree) {
-  const fs::path temp = fs::canonical(fs::temp_directory_path());
-  const fs::path named = temp / "grindgate-XXXXXX";
-  return named.native().size() + 2 <= work_tree.native().size() ? named : temp / "XXXXXX";
-}
 
 std::vector<std::string> names_of_work_tree(const fs::path& root, const Environment& env) {
   std::vector<std::string> names = {root};
@@ -50,13 +32,13 @@ bool is_path_start(std::string_view text, std::size_t at, std::size_t size) {
 }  // namespace
 
 Checkout::Checkout(const Repository& repository, const std::string& commit,
-                   const Workspace& work_tree)
+                   const Workspace& work_tree, const MirrorPath& path)
     : environment_(work_tree.env),
       work_tree_names_(names_of_work_tree(repository.root(), environment_)),
-      folder_(parent_pattern(repository.root())),
-      root_(as_long_as(repository.root(), folder_.path())),
+      folder_(path.pattern),
+      root_(path.rest.empty() ? folder_.path() : folder_.path() / path.rest),
       directory_(root_) {
-  fs::create_directory(root_);
+  fs::create_directories(root_);
   repository.copy_commit(commit, root_);
   if (work_tree.directory != repository.root())
     directory_ /= work_tree.directory.lexically_relative(repository.root());

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "vcs/git.h"
+#include "vcs/mirror_path.h"
 
 namespace grindgate {
 
@@ -11,7 +12,8 @@ namespace grindgate {
 class Checkout {
  public:
   // `work_tree` is where the user's command runs, somewhere inside the repository.
-  Checkout(const Repository& repository, const std::string& commit, const Workspace& work_tree);
+  Checkout(const Repository& repository, const std::string& commit, const Workspace& work_tree,
+           const MirrorPath& path);
 
   const std::filesystem::path& root() const { return root_; }
   // The counterpart of the user's directory and environment. A path in a variable is redirected

@@ -41,5 +41,8 @@ grindgate_unit_tests(report comparison_text_test.cpp console_test.cpp highlights
 
 grindgate_unit_tests(store accept_test.cpp join_test.cpp json_test.cpp output_folder_test.cpp)
 
-grindgate_unit_tests(discover ctest_fixtures_test.cpp ctest_identity_test.cpp ctest_listing_test.cpp
+grindgate_unit_tests(vcs mirror_path_test.cpp)
+
+grindgate_unit_tests(discover build_facts_test.cpp
+  ctest_fixtures_test.cpp ctest_identity_test.cpp ctest_listing_test.cpp
   plan_test.cpp)

@@ -29,7 +29,7 @@ accept_command() {
   local inside
   inside=$(git rev-parse --show-prefix 2> /dev/null) || true
   [[ -z $inside ]] || printf 'cd %q && ' "$inside"
-  printf 'grindgate accept --from %s' "$folder"
+  printf 'grindgate accept --changed --from %s' "$folder"
   [[ -z $INPUT_CONFIG ]] || printf ' --config %q' "$INPUT_CONFIG"
   [[ -z $INPUT_BASELINE ]] || printf ' --baseline %q' "$INPUT_BASELINE"
 }

@@ -3,7 +3,8 @@
 #                     [LABELS label...] [TIMEOUT seconds])
 #
 # Adds one CTest test, a "gate", that runs grindgate on the target. The first call also adds the
-# build targets grindgate-accept and grindgate-report. docs/cmake.md has the rest.
+# build targets grindgate-accept, grindgate-accept-changed and grindgate-report. docs/cmake.md has
+# the rest.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
@@ -48,7 +49,7 @@ function(_grindgate_first_gate out gates)
       "or switch them off with -DGRINDGATE_ENABLE=OFF")
   endif()
 
-  foreach(job accept report)
+  foreach(job accept accept-changed report)
     add_custom_target(grindgate-${job} VERBATIM USES_TERMINAL
       COMMAND "${CMAKE_COMMAND}" -DJOB=${job} "-DGRINDGATE=$<TARGET_FILE:grindgate::grindgate>"
         "-DOUT=${out}" "-DFOLDER=${gates}" "-DGATES=$<TARGET_PROPERTY:grindgate-accept,GATES>"
@@ -150,7 +151,7 @@ function(grindgate_add_tests target)
   endif()
   _grindgate_absolute(arg_WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   string(REPLACE "'" "'\\''" build "${CMAKE_BINARY_DIR}")
-  set(accept "cmake --build '${build}'${build_options} --target grindgate-accept")
+  set(accept "cmake --build '${build}'${build_options} --target grindgate-accept-changed")
 
   set(command "")
   _grindgate_append(command "$<TARGET_FILE:grindgate::grindgate>" run "$<TARGET_FILE:${target}>"

@@ -1,6 +1,6 @@
-# The script behind the build targets grindgate-accept and grindgate-report. JOB is "accept" or
-# "report", GRINDGATE the command and OUT the folder of results. FOLDER has a file about each of the
-# GATES.
+# The script behind the build targets grindgate-JOB, where JOB is "accept", "accept-changed" or
+# "report". GRINDGATE is the command and OUT the folder of results. FOLDER has a file about each of
+# the GATES.
 
 cmake_minimum_required(VERSION 3.22)
 
@@ -37,6 +37,8 @@ foreach(group IN LISTS groups)
   include("${FOLDER}/${group}.gate")
   if(JOB STREQUAL "accept")
     set(command accept)
+  elseif(JOB STREQUAL "accept-changed")
+    set(command accept --changed)
   elseif(statuses STREQUAL "")
     set(command compare --accept-command "${accept}" --out "${OUT}/report")
   else()

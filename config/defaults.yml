@@ -20,3 +20,10 @@ budgets:
     lld_miss_rate: {noise_floor: [10%, 1000]}
     d1_misses: {noise_floor: 1000}
     ll_misses: {noise_floor: 1000}
+
+  # A program's static initialisers, and its global and suite set-up. The rule above does not apply
+  # here, and these limits only warn. They are wide because registering each new case adds a little.
+  - tests: "*::(set-up)"
+    ir: {max_increase: 25%, noise_floor: 500k}
+    peak_heap: {max_increase: 25%, noise_floor: 256 KiB}
+    untracked_bytes: {max_increase: 25%, noise_floor: 1 MiB}

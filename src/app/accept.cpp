@@ -1,10 +1,12 @@
+#include "store/accept.h"
 #include "app/output.h"
 #include "app/project.h"
 #include "app/use_cases.h"
 #include "judge/judge.h"
 #include "model/selection.h"
-#include "report/commands_text.h"
+#include "report/accept_text.h"
 #include "store/baseline_file.h"
+#include "store/rename.h"
 #include "util/text.h"
 
 namespace grindgate {
@@ -21,19 +23,39 @@ Results results_to_accept(const ResultsRequest& request, Console& console) {
 
 }  // namespace
 
-ExitCode accept_into_baseline(const ResultsRequest& request, Console& console) {
-  const Project project = load_config(request.paths);
-  const Results results = results_to_accept(request, console);
-  const Acceptance done = accept_into(project.baseline_path, results, request.filters);
+ExitCode accept_into_baseline(const AcceptRequest& request, Console& console) {
+  const Project project = load_config(request.results.paths);
+  const Budgets& budgets = project.config.budgets;
+  const Results results = results_to_accept(request.results, console);
+  ChangeTest only_if;
+  if (request.mode.value_or(project.config.accept) == AcceptMode::changed) {
+    only_if = [&](const TestResult& test, const TestResult& entry) {
+      return has_changed(test, entry, budgets);
+    };
+  }
+  const Acceptance done = update_baseline(project.baseline_path, [&](Results baseline) {
+    return accept_results(results, std::move(baseline), request.results.filters, only_if);
+  });
 
   std::vector<std::string> over_ceiling;
   for (const auto* ids : {&done.added, &done.updated, &done.unchanged}) {
     for (const std::string& id : *ids) {
-      if (over_budget(*find_test(results, id), nullptr, project.config.budgets))
+      if (over_budget(*find_test_or_setup(results, id), nullptr, budgets))
         over_ceiling.push_back(id);
     }
   }
   console.print(acceptance_text(done, results, project.baseline_path, over_ceiling));
+  return ExitCode::passed;
+}
+
+ExitCode rename_in_baseline(const RenameRequest& request, Console& console) {
+  const Project project = load_config(request.paths);
+  if (!std::filesystem::exists(project.baseline_path))
+    throw bad_input("the baseline {} does not exist", project.baseline_path.string());
+  const Acceptance done = update_baseline(project.baseline_path, [&](const Results& baseline) {
+    return rename_entries(baseline, request.from, request.to);
+  });
+  console.print(rename_text(done, project.baseline_path));
   return ExitCode::passed;
 }
 

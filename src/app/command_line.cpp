@@ -24,13 +24,18 @@ std::string reproduce_command(const RunRequest& request, const std::string& id,
   const TestRequest& tests = request.measure.tests;
   CommandLine line{{"grindgate", "run"}};
   if (binary) line.argv.push_back(*binary);
-  line.add("--filter", glob_escape(id));
+  // A set-up is measured along with its program's tests.
+  line.add("--filter", is_setup_id(id) ? glob_escape(target_of(id)) + "::*" : glob_escape(id));
   if (const CtestSource* ctest = tests.ctest()) {
     line.add("--ctest", ctest->build);
     line.add("--ctest-config", ctest->config);
   }
   line.add("--config", request.paths.config);
   line.add("--baseline", request.paths.baseline);
+  if (request.against) {
+    line.add("--against", request.against->ref);
+    line.add("--build-command", request.against->build_command);
+  }
   const BinarySource* binaries = tests.binaries();
   if (binaries != nullptr) line.add("--name", binaries->name);
   line.add("--valgrind", request.measure.valgrind);
@@ -43,6 +48,13 @@ std::string reproduce_command(const RunRequest& request, const std::string& id,
     line.argv.insert(line.argv.end(), binaries->arguments.begin(), binaries->arguments.end());
   }
   return shell_command(line.argv);
+}
+
+std::string with_filter(const std::string& command, const std::string& id) {
+  const std::string filter = shell_command({"--filter", glob_escape(id)}) + ' ';
+  const auto first = command.find("--filter ");
+  if (first == std::string::npos || contains(command, filter)) return command;
+  return command.substr(0, first) + filter + command.substr(first);
 }
 
 std::string gate_command(const InitRequest& request) {
@@ -61,7 +73,7 @@ std::string gate_command(const InitRequest& request) {
 }
 
 std::string accept_command(const ProjectPaths& paths, const std::vector<std::string>& patterns) {
-  CommandLine line{{"grindgate", "accept"}};
+  CommandLine line{{"grindgate", "accept", "--changed"}};
   line.argv.insert(line.argv.end(), patterns.begin(), patterns.end());
   line.add("--config", paths.config);
   line.add("--baseline", paths.baseline);

@@ -4,6 +4,7 @@
 #include "judge/judge.h"
 #include "judge/merge_base.h"
 #include "judge/review.h"
+#include "model/matching.h"
 #include "report/reports.h"
 #include "store/json.h"
 #include "store/stored_results.h"
@@ -11,11 +12,26 @@
 namespace grindgate {
 namespace {
 
+// A test is only seen to be renamed by a run that also covers its old id, so the command that
+// reproduces its verdict must select both. Returns nothing if no test was renamed.
+std::optional<Results> with_old_ids_selected(const Results& results, const Results* baseline) {
+  if (baseline == nullptr) return std::nullopt;
+  const Matching matching = match_tests(results, *baseline);
+  std::optional<Results> edited;
+  for (std::size_t i = 0; i < results.tests.size(); ++i) {
+    const Match match = matching.find(results.tests[i].id);
+    if (match.by != MatchedBy::profile) continue;
+    if (!edited) edited = results;
+    edited->tests[i].reproduce = with_filter(results.tests[i].reproduce, match.entry->id);
+  }
+  return edited;
+}
+
 Verdict verdict_on(const Project& project, const PublishRequest& request, const Results& results) {
   Verdict verdict =
       judge(results, project.baseline_or_null(), project.config.budgets, request.only);
   if (project.baseline && project.baseline_is_base) {
-    account_for_base(verdict, *project.baseline, project.config.budgets);
+    account_for_base(verdict, results, *project.baseline, project.config.budgets);
     return verdict;
   }
   if (accepting_helps(verdict))
@@ -65,8 +81,10 @@ void add_review(Verdict& verdict, const std::string& ref, const Project& project
 
 }  // namespace
 
-ExitCode publish(const Project& project, const PublishRequest& request, const Results& results,
+ExitCode publish(const Project& project, const PublishRequest& request, const Results& measured,
                  OutputFolder& out, Console& console) {
+  const auto edited = with_old_ids_selected(measured, project.baseline_or_null());
+  const Results& results = edited ? *edited : measured;
   Verdict verdict = verdict_on(project, request, results);
   std::optional<Results> old_baseline;
   if (request.report.review)

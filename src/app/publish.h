@@ -18,7 +18,7 @@ struct PublishRequest {
 };
 
 // Judges the results, writes them and the reports into `out`, and prints the console report.
-ExitCode publish(const Project& project, const PublishRequest& request, const Results& results,
+ExitCode publish(const Project& project, const PublishRequest& request, const Results& measured,
                  OutputFolder& out, Console& console);
 
 }  // namespace grindgate

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/config.h"
 #include "model/results.h"
 #include "model/test_request.h"
 
@@ -53,6 +54,18 @@ struct ResultsRequest {
   ProjectPaths paths;
   std::vector<std::string> places;   // files, or folders to search; none means the last results
   std::vector<std::string> filters;  // globs over ids; none selects everything
+};
+
+struct AcceptRequest {
+  ResultsRequest results;
+  std::optional<AcceptMode> mode;  // in place of the config's
+};
+
+// Moves a test's baseline entry, or all those of a target, to another name.
+struct RenameRequest {
+  ProjectPaths paths;
+  std::string from;
+  std::string to;
 };
 
 struct ImportRequest {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <iterator>
 
 #include "app/output.h"
 #include "app/use_cases.h"
@@ -53,6 +54,9 @@ const TestResult& test_named(const Results& results, const std::string& name) {
       return glob_match(name, id) || glob_match(name, case_name_of(id));
     });
   }
+  // A pattern such as "*" means tests, unless it matches nothing else.
+  const auto is_setup = [](const TestResult* test) { return is_setup_id(test->id); };
+  if (!std::ranges::all_of(found, is_setup)) std::erase_if(found, is_setup);
   if (found.size() == 1) return *found[0];
   if (found.size() > 1) {
     throw bad_input("\"{}\" matches {}; name one of them:{}", name, counted(found.size(), "test"),
@@ -83,6 +87,7 @@ ExitCode show_test(const ResultsRequest& request, const std::string& name, Conso
   Results& results = joined.results;
   // One shard is enough to show its tests, so an error in joining matters only if nothing was read.
   if (results.tests.empty() && !joined.errors.empty()) throw bad_input("{}", joined.errors.back());
+  std::ranges::move(results.setups, std::back_inserter(results.tests));
   if (!request.filters.empty()) {
     std::erase_if(results.tests,
                   [&](const auto& test) { return !glob_match_any(request.filters, test.id); });

@@ -15,7 +15,8 @@ ExitCode run_gate(const RunRequest& request, Console& console);
 // Judges stored results and writes the reports.
 ExitCode compare_results(const ResultsRequest& request, const ReportRequest& report,
                          Console& console);
-ExitCode accept_into_baseline(const ResultsRequest& request, Console& console);
+ExitCode accept_into_baseline(const AcceptRequest& request, Console& console);
+ExitCode rename_in_baseline(const RenameRequest& request, Console& console);
 ExitCode list_test_ids(const ProjectPaths& paths, const MeasureRequest& request, Console& console);
 // `name` is an id, a case's name or a glob.
 ExitCode show_test(const ResultsRequest& request, const std::string& name, Console& console);

@@ -60,24 +60,29 @@ Config parse_config(std::string_view text, const std::filesystem::path& path,
   const yaml::ConfigFolder folder{path.parent_path(), is_file};
   const Node* targets = nullptr;
   auto fields = yaml::target_fields(config.defaults, folder);
-  fields.insert(fields.begin(),
-                {
-                    {"targets", [&](const Node& n) { targets = &n; }},
-                    {"budgets",
-                     [&](const Node& n) {
-                       for (const Node& item : bounded_items(n))
-                         config.budgets.rules.push_back(yaml::rule_of(item));
-                     }},
-                    {"on_missing",
-                     [&](const Node& n) {
-                       config.budgets.on_missing = static_cast<Severity>(
-                           yaml::choice_of(n, std::span(severity_names).first(2)));
-                     }},
-                    {"reruns", [&](const Node& n) { config.reruns = yaml::integer_of(n, 0, 100); }},
-                    {"baseline", [&](const Node& n) { config.baseline = folder.path(n); }},
-                    {"valgrind", [&](const Node& n) { config.valgrind = folder.program(n); }},
-                    {"jobs", [&](const Node& n) { config.jobs = yaml::integer_of(n, 1, 1024); }},
-                });
+  fields.insert(
+      fields.begin(),
+      {
+          {"targets", [&](const Node& n) { targets = &n; }},
+          {"budgets",
+           [&](const Node& n) {
+             for (const Node& item : bounded_items(n))
+               config.budgets.rules.push_back(yaml::rule_of(item));
+           }},
+          {"on_missing",
+           [&](const Node& n) {
+             config.budgets.on_missing =
+                 static_cast<Severity>(yaml::choice_of(n, std::span(severity_names).first(2)));
+           }},
+          {"reruns", [&](const Node& n) { config.reruns = yaml::integer_of(n, 0, 100); }},
+          {"accept",
+           [&](const Node& n) {
+             config.accept = static_cast<AcceptMode>(yaml::choice_of(n, accept_mode_names));
+           }},
+          {"baseline", [&](const Node& n) { config.baseline = folder.path(n); }},
+          {"valgrind", [&](const Node& n) { config.valgrind = folder.program(n); }},
+          {"jobs", [&](const Node& n) { config.jobs = yaml::integer_of(n, 1, 1024); }},
+      });
   yaml::read_map(root, fields);
 
   // The targets are read last, since the defaults that they inherit may come later in the file.

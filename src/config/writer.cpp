@@ -48,8 +48,13 @@ std::string targets_text(const std::vector<Target>& targets) {
 }  // namespace
 
 std::string config_text(const InitialConfig& config) {
-  std::string text = "# grindgate's config. Paths are relative to this file.\n" +
-                     defaults_text(config) + targets_text(config.targets) + R"(budgets:
+  std::string text =
+      "# grindgate's config. Paths are relative to this file.\n" + defaults_text(config) +
+      targets_text(config.targets) +
+      R"(# "grindgate accept" keeps the figures of unchanged tests, so small rises cannot slip in.
+accept: changed
+
+budgets:
   # A test fails when it grows by more than this over the baseline. Later rules override earlier ones.
   - tests: "*"
     ir: {max_increase: 2%}

@@ -84,6 +84,13 @@ bool is_measured(const Metric& metric, const Counters& counters) {
   return std::ranges::all_of(metric.counted, present) && std::ranges::all_of(metric.per, present);
 }
 
+bool is_far_below(Tool tool, const Counters& run, const Counters& baseline) {
+  const Metric& metric = metric_of(tool == Tool::callgrind ? Cost::ir : Cost::peak_heap);
+  const auto now = value_of(metric, run);
+  const auto before = value_of(metric, baseline);
+  return now && before && *now < *before * 0.75;
+}
+
 std::optional<MetricComparison> compare_metric(const Metric& metric, const Limit& limit,
                                                const TestResult& test, const TestResult* baseline) {
   if (!is_measured(metric, test.counters)) return std::nullopt;
@@ -95,6 +102,12 @@ std::optional<MetricComparison> compare_metric(const Metric& metric, const Limit
     if (is_measured(metric, run)) runs.push_back(run_value_of(metric, run));
   }
   if (runs.empty()) runs.push_back(run_value_of(metric, test.counters));
+  auto spread = spread_of(runs);
+  const auto took_other_path = [&](const RunValue& run) {
+    return baseline != nullptr && is_far_below(metric.tool, *run.counters, baseline->counters);
+  };
+  if (spread && !std::ranges::all_of(runs, took_other_path))
+    spread->ignored = std::erase_if(runs, took_other_path);
 
   const RunValue best = std::ranges::min(runs, {}, [&](const RunValue& run) {
     return std::tuple(over_ceiling(limit, run) || has_moved(limit, before, run, 1), run.value);
@@ -105,7 +118,7 @@ std::optional<MetricComparison> compare_metric(const Metric& metric, const Limit
                               .over_ceiling = over_ceiling(limit, best),
                               .over_increase = has_moved(limit, before, best, 1),
                               .headroom = headroom_of(limit, before, best),
-                              .spread = spread_of(runs)};
+                              .spread = spread};
   if (comparison.over_ceiling || comparison.over_increase) {
     comparison.status = limit.severity == Severity::warn ? Status::warned : Status::broken;
   } else if (std::ranges::all_of(

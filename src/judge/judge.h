@@ -19,6 +19,13 @@ Verdict judge(const Results& results, const Results* baseline, const Budgets& bu
 // filled, each metric is judged on its best run.
 bool over_budget(const TestResult& test, const Results* baseline, const Budgets& budgets);
 
+// Whether one run of a test cost far less than the baseline. If other runs did not, they are the
+// ones that are judged, so their figures and profiles are the ones to keep.
+bool took_cheaper_path(const TestResult& run, const Results* baseline);
+
+// Whether a report would call a measured test anything but unchanged against this entry.
+bool has_changed(const TestResult& test, const TestResult& entry, const Budgets& budgets);
+
 // Adds a problem and sets the exit code to `code`, unless it is `bad_input` already.
 void add_problem(Verdict& verdict, ExitCode code, Problem problem);
 

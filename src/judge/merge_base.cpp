@@ -16,23 +16,28 @@ bool needs_comparison(const Budgets& budgets, const std::string& id) {
 
 }  // namespace
 
-void account_for_base(Verdict& verdict, const Results& base, const Budgets& budgets) {
+void account_for_base(Verdict& verdict, const Results& results, const Results& base,
+                      const Budgets& budgets) {
+  const Matching matching = match_tests(results, base);
   std::vector<std::string> uncompared;
-  for (TestVerdict& test : verdict.tests) {
-    if (test.baseline != nullptr || test.comparisons.empty()) continue;
-    const TestResult* old = find_test(base, test.id);
-    if (old == nullptr) old = find_test(base, target_of(test.id));
-    if (old == nullptr || old->outcome == Outcome::measured) continue;
+  const auto account_for = [&](TestVerdict& test) {
+    if (test.baseline != nullptr || test.comparisons.empty()) return;
+    const TestResult* old = matching.find(test.id).entry;
+    if (old == nullptr && !is_setup_id(test.id)) old = find_test(base, target_of(test.id));
+    if (old == nullptr || old->outcome == Outcome::measured) return;
     if (!has_error(*old) || !needs_comparison(budgets, test.id)) {
       uncompared.push_back(test.id);
-      continue;
+      return;
     }
     test.state = TestState::error;
     test.fails = true;
     test.cause = NotMeasuredAtMergeBase{old->id, {old->outcome, old->cause}, old->output};
     if (verdict.exit_code != ExitCode::bad_input) verdict.exit_code = ExitCode::not_measured;
+  };
+  for (auto* tests : {&verdict.tests, &verdict.setups}) {
+    std::ranges::for_each(*tests, account_for);
+    std::ranges::stable_sort(*tests, {}, &TestVerdict::state);
   }
-  std::ranges::stable_sort(verdict.tests, {}, &TestVerdict::state);
 
   for (const std::string& text : base.notices) verdict.notices.emplace_back(StoredMessage{text});
   if (!uncompared.empty())

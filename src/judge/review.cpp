@@ -6,6 +6,9 @@
 
 #include "judge/comparison.h"
 #include "judge/judge.h"
+#include "judge/left_out.h"
+#include "judge/settings_edits.h"
+#include "judge/test_verdict.h"
 #include "judge/whole_run.h"
 #include "model/selection.h"
 
@@ -50,7 +53,8 @@ std::vector<Edit> loosened_limits(const Metric& metric, const Limit& before, con
 void add_budget_edits(const Verdict& verdict, const Budgets& before, const Budgets& now,
                       Edits& edits) {
   if (before.rules == now.rules) return;
-  for (const TestVerdict& test : verdict.tests) {
+  for (const TestVerdict* judged : verdict.tests_and_setups()) {
+    const TestVerdict& test = *judged;
     if (test.comparisons.empty()) continue;
     const Limits limits = limits_for(now, test.id);
     for (const auto& [metric, old] : limits_for(before, test.id)) {
@@ -78,25 +82,39 @@ void add_raised_values(const TestResult& old, const TestResult& entry, const Tes
     const auto excess = accepted ? compare_metric(*metric, growth, entry, accepted) : std::nullopt;
     if (excess && excess->status != Status::broken) continue;
     edits.push_back(
-        {BaselineValueRaised{metric, raised->baseline.value_or(0), raised->current}, old.id});
+        {BaselineValueRaised{metric, raised->baseline.value_or(0), raised->current}, entry.id});
   }
 }
 
 void add_baseline_edits(const Results& before, const Results& now, const Budgets& budgets,
                         const std::map<std::string, const TestResult*>& accepted, Edits& edits) {
-  const auto changed_settings = comparability(now, before).changed_settings;
-  for (const TestResult& old : before.tests) {
-    if (old.outcome != Outcome::measured) continue;
-    const TestResult* entry = find_test(now, old.id);
-    const auto changed = changed_settings.find(target_of(old.id));
-    if (entry == nullptr || entry->outcome != Outcome::measured) {
-      edits.push_back({BaselineEntryRemoved{}, old.id});
-    } else if (changed != changed_settings.end()) {
-      edits.push_back({BaselineSettingsChanged{changed->second}, old.id});
-    } else if (entry->counters != old.counters) {
-      const auto result = accepted.find(old.id);
-      add_raised_values(old, *entry, result != accepted.end() ? result->second : nullptr, budgets,
+  const Matching matching = match_tests(now, before);
+  const auto changed_settings = comparability(now, before, matching).changed_settings;
+  std::set<const TestResult*> kept;
+  const auto check_entry = [&](const TestResult& entry) {
+    const Match match = matching.find(entry.id);
+    const TestResult* old = if_measured(match.entry);
+    if (old == nullptr || entry.outcome != Outcome::measured) return;
+    kept.insert(old);
+    if (match.by == MatchedBy::profile) edits.push_back({BaselineEntryRenamed{}, old->id});
+    const auto changed = changed_settings.find(target_of(entry.id));
+    if (changed != changed_settings.end()) {
+      if (!is_setup_id(entry.id))
+        edits.push_back({BaselineSettingsChanged{changed->second}, entry.id});
+    } else if (entry.counters != old->counters) {
+      const auto result = accepted.find(entry.id);
+      add_raised_values(*old, entry, result != accepted.end() ? result->second : nullptr, budgets,
                         edits);
+    }
+  };
+  std::ranges::for_each(now.tests, check_entry);
+  std::ranges::for_each(now.setups, check_entry);
+  for (const auto* entries : {&before.tests, &before.setups}) {
+    for (const TestResult& old : *entries) {
+      // A set-up that goes with all the tests of its program needs no line of its own.
+      const bool is_implied = is_setup_id(old.id) && !has_target(now, target_of(old.id));
+      if (old.outcome == Outcome::measured && !kept.contains(&old) && !is_implied)
+        edits.push_back({BaselineEntryRemoved{}, old.id});
     }
   }
 }
@@ -115,6 +133,10 @@ Edits whole_gate_edits(const Gate& before, const Gate& now) {
     if (!old.command.empty() && std::ranges::none_of(now.config.targets, same))
       edits.push_back({TargetRemoved{old.name}});
   }
+  if (now.config.reruns > before.config.reruns)
+    edits.push_back({RerunsRaised{before.config.reruns, now.config.reruns}});
+  for (auto& edit : settings_edits(before.config, now.config, before.baseline))
+    edits.push_back({std::move(edit)});
   return edits;
 }
 
@@ -124,16 +146,21 @@ Review review_edits(const Results& results, const Verdict& verdict, const Gate& 
                     const Gate& now, const std::vector<std::string>& only) {
   Review review{.edits = whole_gate_edits(before, now)};
   std::set<std::string> failing;
-  for (const TestVerdict& test : verdict.tests) {
-    if (test.fails) failing.insert(test.id);
+  for (const TestVerdict* test : verdict.tests_and_setups()) {
+    if (test->fails) failing.insert(test->id);
   }
   std::map<std::string, const TestResult*> accepted;
-  for (TestVerdict& test : judge(results, before.baseline, before.config.budgets, only).tests) {
-    if (!test.fails || failing.contains(test.id)) continue;
-    accepted.emplace(test.id, test.result);
-    review.accepted.push_back(std::move(test));
+  const Verdict old_verdict = judge(results, before.baseline, before.config.budgets, only);
+  for (const TestVerdict* test : old_verdict.tests_and_setups()) {
+    if (!test->fails || failing.contains(test->id)) continue;
+    accepted.emplace(test->id, test->result);
+    review.accepted.push_back(*test);
   }
 
+  if (now.baseline != nullptr) {
+    for (const LeftOut& entry : now.baseline->left_out)
+      review.edits.push_back({NoLongerMeasured{lost_tools(entry)}, entry.id});
+  }
   add_budget_edits(verdict, before.config.budgets, now.config.budgets, review.edits);
   if (before.baseline != nullptr && now.baseline != nullptr)
     add_baseline_edits(*before.baseline, *now.baseline, before.config.budgets, accepted,

@@ -13,8 +13,8 @@ namespace {
 // metric that neither run measured.
 std::optional<Cause> why_unchecked(const Metric& metric, const Limit& limit, const TestResult& test,
                                    const TestResult* baseline) {
-  // Older baselines lack this metric, which must not fail a gate whose config does not ask for it.
-  if (metric.cost == Cost::untracked_bytes && limit.origin.empty() &&
+  // Older baselines lack these figures, which must not fail a gate that does not ask for them.
+  if ((metric.cost == Cost::untracked_bytes || is_setup_id(test.id)) && limit.origin.empty() &&
       limit.severity == Severity::warn)
     return std::nullopt;
   const bool now = is_measured(metric, test.counters);
@@ -31,6 +31,23 @@ bool did_nothing(const TestResult& test, const TestResult* baseline) {
   const Metric& ir = metric_of(Cost::ir);
   return baseline != nullptr && count_of(ir, test.counters) == 0U &&
          count_of(ir, baseline->counters).value_or(0) > 0;
+}
+
+// Heap that only moved to where massif cannot see it is no improvement. An older baseline does not
+// say how much was there before, so all of it may be new.
+void discount_moved_heap(std::vector<MetricComparison>& comparisons) {
+  const auto untracked =
+      std::ranges::find(comparisons, &metric_of(Cost::untracked_bytes), &MetricComparison::metric);
+  if (untracked == comparisons.end()) return;
+  const double rise = untracked->current - untracked->baseline.value_or(0);
+  for (MetricComparison& heap : comparisons) {
+    if (heap.status != Status::improved || heap.metric->tool != Tool::massif) continue;
+    const bool explains_drop =
+        heap.metric->unit == Unit::bytes && 10 * rise >= heap.baseline.value_or(0) - heap.current;
+    if (!untracked->over_increase && !explains_drop) continue;
+    heap.status = Status::unchanged;
+    heap.blame = {};
+  }
 }
 
 TestState state_of(const std::vector<MetricComparison>& comparisons, bool has_baseline) {
@@ -58,6 +75,7 @@ void judge_measured(const TestResult& test, const Budgets& budgets, TestVerdict&
       verdict.comparisons.push_back(std::move(*comparison));
     }
   }
+  discount_moved_heap(verdict.comparisons);
   verdict.state = !verdict.cause ? state_of(verdict.comparisons, verdict.baseline != nullptr)
                                  : TestState::error;
   for (MetricComparison& comparison : verdict.comparisons) {
@@ -77,7 +95,7 @@ TestVerdict judge_test(const TestResult* result, const TestResult* baseline,
       .id = result != nullptr ? result->id : baseline->id, .result = result, .baseline = baseline};
   if (result == nullptr) {
     verdict.state = TestState::missing;
-    verdict.cause = TestRemoved{};
+    verdict.cause = TestRemoved{baseline->parameter};
   } else if (has_error(*result)) {
     verdict.state = TestState::error;
     verdict.cause = TestNotMeasured{result->outcome, result->cause};

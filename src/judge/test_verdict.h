@@ -10,4 +10,9 @@ namespace grindgate {
 TestVerdict judge_test(const TestResult* result, const TestResult* baseline,
                        const Budgets& budgets);
 
+// The matched entry if it has figures, and otherwise null.
+inline const TestResult* if_measured(const TestResult* entry) {
+  return entry != nullptr && entry->outcome == Outcome::measured ? entry : nullptr;
+}
+
 }  // namespace grindgate

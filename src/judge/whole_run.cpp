@@ -35,6 +35,8 @@ bool covers(const Results& results, const std::string& pattern) {
 }
 
 bool matches_a_test(const Results& results, const std::string& pattern) {
+  const auto applies = [&](const TestResult& setup) { return pattern_applies(pattern, setup.id); };
+  if (std::ranges::any_of(results.setups, applies)) return true;
   const std::string fixed = pattern.substr(0, pattern.find_first_of("*?[\\"));
   auto test = std::ranges::lower_bound(results.tests, fixed, {}, &TestResult::id);
   for (; test != results.tests.end() && test->id.starts_with(fixed); ++test) {
@@ -50,16 +52,37 @@ std::optional<std::string> similar_pattern(const Results& results, const std::st
   return std::nullopt;
 }
 
+// The patterns of the config that match nothing in a run, if the run is complete enough to tell.
+std::vector<UnmatchedPattern> patterns_without_a_test(const Results& results,
+                                                      const Budgets& budgets) {
+  std::vector<UnmatchedPattern> found;
+  if (results.tests.empty() || !results.problems.empty() || is_lone_shard(results)) return found;
+  for (const Rule& rule : budgets.rules) {
+    for (const std::string& pattern : rule.tests) {
+      if (!rule.origin.empty() && !matches_a_test(results, pattern))
+        found.push_back({rule.origin, pattern, similar_pattern(results, pattern)});
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
-Comparability comparability(const Results& results, const Results& baseline) {
+Comparability comparability(const Results& results, const Results& baseline,
+                            const Matching& matching) {
   std::set<std::string> shared;
+  std::vector<Difference> toolchain;
   for (const TestResult& test : results.tests) {
-    if (test.outcome == Outcome::measured && find_test(baseline, test.id) != nullptr)
-      shared.insert(target_of(test.id));
+    const TestResult* entry = matching.find(test.id).entry;
+    if (test.outcome != Outcome::measured || entry == nullptr) continue;
+    // A test is matched with one of another target only if their settings are the same.
+    const std::string target = target_of(test.id);
+    if (target == target_of(entry->id)) shared.insert(target);
+    if (!results.conditions.contains(target)) continue;
+    add_differences(toolchain, recorded_differences(toolchain_for(baseline, *entry),
+                                                    toolchain_for(results, test)));
   }
   Comparability found;
-  std::vector<Difference> toolchain;
   for (const std::string& target : shared) {
     const auto before = baseline.conditions.find(target);
     const auto now = results.conditions.find(target);
@@ -70,25 +93,45 @@ Comparability comparability(const Results& results, const Results& baseline) {
     if (!known_before || !known_now) continue;
     auto settings = differences(before->second.settings, now->second.settings);
     if (!settings.empty()) found.changed_settings[target] = std::move(settings);
-    for (auto& change : recorded_differences(before->second.toolchain, now->second.toolchain)) {
-      if (std::ranges::count(toolchain, change) == 0) toolchain.push_back(std::move(change));
-    }
   }
   if (!toolchain.empty())
     found.notices.insert(found.notices.begin(), ToolchainChanged{std::move(toolchain)});
   return found;
 }
 
-std::vector<UnmatchedPattern> unmatched_patterns(const Results& results, const Budgets& budgets) {
-  std::vector<UnmatchedPattern> problems;
-  if (results.tests.empty() || !results.problems.empty() || is_lone_shard(results)) return problems;
-  for (const Rule& rule : budgets.rules) {
-    for (const std::string& pattern : rule.tests) {
-      if (matches_a_test(results, pattern) || !covers(results, pattern)) continue;
-      problems.push_back({rule.origin, pattern, similar_pattern(results, pattern)});
-    }
+std::vector<Difference> context_changes(const Verdict& verdict, const Results& results,
+                                        const Results& baseline) {
+  const auto has_moved = [](const MetricComparison& one) {
+    return one.over_increase || one.status == Status::improved;
+  };
+  std::vector<Difference> changes;
+  for (const TestVerdict* test : verdict.tests_and_setups()) {
+    if (test->baseline == nullptr || std::ranges::none_of(test->comparisons, has_moved)) continue;
+    add_differences(changes,
+                    recorded_differences(conditions_for(baseline, test->baseline->id).context,
+                                         conditions_for(results, test->id).context));
   }
-  return problems;
+  return changes;
+}
+
+std::vector<UnmatchedPattern> unmatched_patterns(const Results& results, const Budgets& budgets) {
+  auto found = patterns_without_a_test(results, budgets);
+  std::erase_if(found, [&](const UnmatchedPattern& one) { return !covers(results, one.pattern); });
+  return found;
+}
+
+std::vector<UnmatchedPattern> unconfirmed_patterns(const Results& results, const Results* baseline,
+                                                   const Budgets& budgets) {
+  const auto shares_the_config = [](const Selection& one) { return !one.excluded.empty(); };
+  if (std::ranges::none_of(results.selections, shares_the_config)) return {};
+  auto found = patterns_without_a_test(results, budgets);
+  std::erase_if(found, [&](const UnmatchedPattern& one) {
+    // A pattern that spells out its target is checked by the run that measures that target.
+    const bool names_a_target = target_of(one.pattern).find_first_of("*?[") == std::string::npos;
+    return names_a_target || covers(results, one.pattern) ||
+           (baseline != nullptr && matches_a_test(*baseline, one.pattern));
+  });
+  return found;
 }
 
 }  // namespace grindgate

@@ -1,3 +1,4 @@
 grindgate_folder(model
   USES util
-  SOURCES budgets.cpp conditions.cpp metrics.cpp selection.cpp sites.cpp verdict.cpp)
+  SOURCES budgets.cpp conditions.cpp matching.cpp metrics.cpp renames.cpp selection.cpp sites.cpp
+    test_id.cpp verdict.cpp)

@@ -49,8 +49,13 @@ struct Budgets {
   bool operator==(const Budgets&) const = default;
 };
 
+// Whether a rule's pattern applies to an id. Only a pattern that spells out "(set-up)" applies to a
+// set-up, so that a rule for all tests does not.
+bool pattern_applies(const std::string& pattern, const std::string& id);
+
 // The limits that all the rules together set for a test. A metric is absent if it is off, or has
 // neither `max` nor `max_increase`. A limit that follows "off" applies, but earlier ones do not.
+// A set-up's limits only warn, unless a rule gives them a severity.
 Limits limits_for(const Budgets& budgets, const std::string& id);
 
 }  // namespace grindgate

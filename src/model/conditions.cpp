@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "util/text.h"
 
 namespace grindgate {
@@ -23,6 +25,25 @@ std::vector<Difference> recorded_differences(const std::map<std::string, std::st
   auto changes = differences(before, after);
   std::erase_if(changes, [](const Difference& change) { return !change.before; });
   return changes;
+}
+
+void add_differences(std::vector<Difference>& changes, const std::vector<Difference>& more) {
+  for (const Difference& change : more) {
+    if (std::ranges::count(changes, change) == 0) changes.push_back(change);
+  }
+}
+
+const Conditions& conditions_for(const Results& results, const std::string& id) {
+  static const Conditions unknown;
+  const auto found = results.conditions.find(target_of(id));
+  return found != results.conditions.end() ? found->second : unknown;
+}
+
+std::map<std::string, std::string> toolchain_for(const Results& results, const TestResult& test) {
+  auto toolchain = test.toolchain;
+  const auto& of_target = conditions_for(results, test.id).toolchain;
+  toolchain.insert(of_target.begin(), of_target.end());
+  return toolchain;
 }
 
 std::string describe_differences(const std::vector<Difference>& changes) {

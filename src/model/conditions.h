@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "model/results.h"
+
 namespace grindgate {
 
 // A setting or a part of the toolchain whose value changed. A value is absent where it is not set.
@@ -24,6 +26,14 @@ std::vector<Difference> differences(const std::map<std::string, std::string>& be
 // grindgate did not record it.
 std::vector<Difference> recorded_differences(const std::map<std::string, std::string>& before,
                                              const std::map<std::string, std::string>& after);
+
+// Appends those of `more` that `changes` does not have yet.
+void add_differences(std::vector<Difference>& changes, const std::vector<Difference>& more);
+
+// The conditions of the target of `id`. They are empty if the results do not record them.
+const Conditions& conditions_for(const Results& results, const std::string& id);
+// The toolchain that one of the results' tests or set-ups was measured with.
+std::map<std::string, std::string> toolchain_for(const Results& results, const TestResult& test);
 
 // `LL was "a" and is now "b"; arch was "x" and is now not set`. This is not in report/ because the
 // errors of store/ need it too.

@@ -9,6 +9,10 @@
 
 namespace grindgate {
 
+// Which tests "grindgate accept" takes: all that were measured, or only those that changed.
+enum class AcceptMode { all, changed };
+inline constexpr std::array<std::string_view, 2> accept_mode_names = {"all", "changed"};
+
 // A config. Its paths are absolute, or relative to the current directory.
 struct Config {
   Target defaults;  // for a binary that `targets` does not name; has no name or command
@@ -19,6 +23,7 @@ struct Config {
   std::string baseline;  // empty unless the config names one
   std::string valgrind = "valgrind";
   int reruns = 2;
+  AcceptMode accept = AcceptMode::all;
   std::optional<int> jobs;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -22,7 +23,21 @@ struct StoredMessage {
 
 // Why a test is an error, missing or skipped.
 
-struct TestRemoved {};
+struct TestRemoved {
+  std::string parameter;  // of a parameterised case, whose id another case may have now
+};
+struct TargetNotInRun {
+  std::string target;
+};
+struct TestRenamed {
+  std::string from;
+  std::string to;
+};
+// The merge base's config measures it, and the current config does not.
+struct LeftOutByConfig {
+  std::set<Tool> tools;  // empty if nothing of it is measured
+};
+struct SetupAbsent {};
 struct TestNotMeasured {
   Outcome outcome = Outcome::refused;
   std::string stored_cause;  // may be empty
@@ -51,7 +66,8 @@ struct NotMeasuredAtMergeBase {
   std::string output;
 };
 
-using Cause = std::variant<TestRemoved, TestNotMeasured, TestSkipped, NoInstructionsExecuted,
+using Cause = std::variant<TestRemoved, TargetNotInRun, TestRenamed, LeftOutByConfig, SetupAbsent,
+                           TestNotMeasured, TestSkipped, NoInstructionsExecuted,
                            LimitedMetricNotMeasured, BaselineMetricNotMeasured, MetricNotInBaseline,
                            TestNotComparable, NotMeasuredAtMergeBase>;
 
@@ -83,6 +99,31 @@ using Problem = std::variant<StoredMessage, NoTestSelected, AllTestsSkipped, Tar
 struct ToolchainChanged {
   std::vector<Difference> changes;
 };
+struct ContextChanged {
+  std::vector<Difference> changes;
+};
+struct NothingCompared {};
+struct ProbablyRenamed {
+  std::vector<TestRenamed> tests;
+};
+// A new test resembles a missing one, and would be over budget if it were that test.
+struct PossiblyRenamed {
+  TestRenamed test;
+  const Metric* metric = nullptr;
+  double before = 0;
+  double after = 0;
+};
+struct MatchedByIndex {
+  std::vector<std::string> groups;
+};
+struct SetupNotChecked {
+  std::string id;
+  Cause cause;
+};
+// A pattern matches nothing that is known, but another run's targets might have a match.
+struct PatternUnconfirmed {
+  UnmatchedPattern pattern;
+};
 struct SettingsUnknown {
   std::string target;
   bool in_baseline = false;  // true if the baseline lacks the settings, false if the results do
@@ -98,8 +139,10 @@ struct ReviewFailed {
   std::string error;
 };
 
-using Notice = std::variant<StoredMessage, ToolchainChanged, SettingsUnknown,
-                            NotComparedWithMergeBase, NoBaselineYet, ReviewFailed>;
+using Notice =
+    std::variant<StoredMessage, ToolchainChanged, ContextChanged, NothingCompared, ProbablyRenamed,
+                 PossiblyRenamed, MatchedByIndex, SetupNotChecked, PatternUnconfirmed,
+                 SettingsUnknown, NotComparedWithMergeBase, NoBaselineYet, ReviewFailed>;
 
 // Changes to the config or the baseline that make the gate easier to pass.
 
@@ -110,6 +153,17 @@ struct BaselineAdded {
 struct OnMissingLowered {};
 struct TargetRemoved {
   std::string target;
+};
+struct RerunsRaised {
+  int before = 0;
+  int after = 0;
+};
+struct TargetSettingChanged {
+  std::string target;  // empty for the config's top level
+  Difference setting;
+};
+struct NoLongerMeasured {
+  std::set<Tool> tools;  // empty if nothing of the test is measured
 };
 struct MetricTurnedOff {
   const Metric* metric = nullptr;
@@ -133,6 +187,7 @@ struct NoiseFloorRaised {
   std::vector<Margin> after;
 };
 struct BaselineEntryRemoved {};
+struct BaselineEntryRenamed {};
 struct BaselineSettingsChanged {
   std::vector<Difference> settings;
 };
@@ -143,8 +198,9 @@ struct BaselineValueRaised {
 };
 
 using Edit =
-    std::variant<BaselineDeleted, BaselineAdded, OnMissingLowered, TargetRemoved, MetricTurnedOff,
-                 SeverityLowered, MaxRaised, MaxIncreaseRaised, NoiseFloorRaised,
-                 BaselineEntryRemoved, BaselineSettingsChanged, BaselineValueRaised>;
+    std::variant<BaselineDeleted, BaselineAdded, OnMissingLowered, TargetRemoved, RerunsRaised,
+                 TargetSettingChanged, NoLongerMeasured, MetricTurnedOff, SeverityLowered,
+                 MaxRaised, MaxIncreaseRaised, NoiseFloorRaised, BaselineEntryRemoved,
+                 BaselineEntryRenamed, BaselineSettingsChanged, BaselineValueRaised>;
 
 }  // namespace grindgate

@@ -25,6 +25,11 @@ const TestResult* find_setup(const Results& results, const std::string& id) {
   return find_by_id(results.setups, id);
 }
 
+const TestResult* find_test_or_setup(const Results& results, const std::string& id) {
+  const TestResult* test = find_test(results, id);
+  return test != nullptr ? test : find_setup(results, id);
+}
+
 bool has_error(const TestResult& test) {
   return test.outcome != Outcome::measured && test.outcome != Outcome::skipped;
 }
@@ -40,9 +45,8 @@ Shard parse_shard(const std::string& text) {
 
 bool is_lone_shard(const Results& results) { return results.shard && results.shard->count > 1; }
 
-bool is_gone(const Results& results, const std::string& id) {
+bool would_have(const Results& results, const std::string& id) {
   if (results.tests.empty() || !results.problems.empty() || is_lone_shard(results)) return false;
-  if (find_test(results, id) != nullptr) return false;
   const TestResult* whole_target = find_test(results, target_of(id));
   if (whole_target != nullptr && has_error(*whole_target)) return false;
   return results.selections.empty() ||
@@ -50,6 +54,22 @@ bool is_gone(const Results& results, const std::string& id) {
            return (selection.filters.empty() || glob_match_any(selection.filters, id)) &&
                   !glob_match_any(selection.excluded, id);
          });
+}
+
+bool has_target(const Results& results, const std::string& target) {
+  const std::string prefix = target + "::";
+  const auto first = std::ranges::lower_bound(results.tests, prefix, {}, &TestResult::id);
+  return (first != results.tests.end() && first->id.starts_with(prefix)) ||
+         find_test(results, target) != nullptr;
+}
+
+bool may_have_omitted(const Results& results, const std::string& target) {
+  return !has_target(results, target) && !results.selections.empty() &&
+         std::ranges::all_of(results.selections, &Selection::some_targets);
+}
+
+bool is_gone(const Results& results, const std::string& id) {
+  return find_test(results, id) == nullptr && would_have(results, id);
 }
 
 }  // namespace grindgate

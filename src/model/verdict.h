@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -9,6 +10,7 @@
 
 #include "model/budgets.h"
 #include "model/findings.h"
+#include "model/matching.h"
 #include "model/results.h"
 #include "util/error.h"
 
@@ -51,6 +53,7 @@ struct Spread {
   double low = 0;
   double high = 0;
   std::size_t runs = 0;
+  std::size_t ignored = 0;  // the runs that were too far below the baseline to count as the best
 };
 
 // One metric of one measured test, compared with its limits and with the baseline.
@@ -77,11 +80,13 @@ struct TestVerdict {
   std::string id;
   TestState state = TestState::unchanged;
   // Both point into the Results that were judged. `result` is null for a test that was removed,
-  // and `baseline` for one that is new. A baseline test that now skips itself is `missing`.
+  // and `baseline` for one that is new. Both are null for a test that the config now leaves out.
+  // A baseline test that now skips itself is `missing`.
   const TestResult* result = nullptr;
   const TestResult* baseline = nullptr;
-  std::optional<Cause> cause;  // present if the state is `error`, `missing` or `skipped`
-  bool fails = false;          // it fails the gate; for a missing test the config decides that
+  MatchedBy matched_by = MatchedBy::id;  // how `baseline` was found
+  std::optional<Cause> cause;            // present if the state is `error`, `missing` or `skipped`
+  bool fails = false;  // it fails the gate; for a missing test the config decides that
   std::vector<MetricComparison> comparisons;  // in the order of metrics()
   Blame instructions;                         // filled for every measured test, whatever its state
 };
@@ -117,11 +122,23 @@ struct Verdict {
   std::vector<Notice> notices;    // a changed toolchain comes first
   std::vector<CommonCause> common_causes;
   std::vector<TestVerdict> tests;  // sorted by state, then by the size of the change, then by id
+  // The programs' set-ups, in the same order. One that could not be checked is `skipped`, with a
+  // notice, unless a rule asks to fail on it.
+  std::vector<TestVerdict> setups;
   std::optional<Review> review;
   std::string accept_command;  // empty if there is nothing to accept, or no stored baseline
   double seconds = 0;
 
+  // Of the tests, without the set-ups.
   std::size_t count(TestState state) const;
+  // The tests, and then the set-ups.
+  std::vector<const TestVerdict*> tests_and_setups() const;
+
+  template <typename Kind>
+  bool has_notice() const {
+    return std::ranges::any_of(notices,
+                               [](const Notice& one) { return std::holds_alternative<Kind>(one); });
+  }
 };
 
 }  // namespace grindgate

@@ -3,8 +3,9 @@ find_library(GRINDGATE_LIBUTF8PROC utf8proc REQUIRED)
 grindgate_folder(report
   USES util model
   LIBRARIES pugixml::pugixml nlohmann_json::nlohmann_json ${GRINDGATE_LIBUTF8PROC}
-  SOURCES cdash.cpp commands_text.cpp comparison_text.cpp console.cpp findings_text.cpp headline.cpp
-    heap_text.cpp highlights.cpp html.cpp init_text.cpp junit.cpp log_safe.cpp markdown.cpp
+  SOURCES accept_text.cpp cdash.cpp commands_text.cpp comparison_text.cpp console.cpp
+    findings_text.cpp headline.cpp heap_text.cpp highlights.cpp html.cpp init_text.cpp junit.cpp
+    log_safe.cpp markdown.cpp
     markdown_text.cpp packer.cpp profile_text.cpp reports.cpp summary.cpp terminal_writer.cpp
     test_text.cpp text_width.cpp wording.cpp)
 grindgate_embed(grindgate_report html/data.js html/heap.js html/main.js html/overview.js

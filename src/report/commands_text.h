@@ -2,9 +2,8 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "model/acceptance.h"
+#include "model/results.h"
 
 namespace grindgate {
 
@@ -12,11 +11,6 @@ namespace grindgate {
 
 // Names a results file and its age, since the last results in a folder may not be the last run's.
 std::string source_text(const std::string& file, double age_seconds);
-
-// What `accept` changed. `over_ceiling` are the accepted tests that still break a ceiling.
-std::string acceptance_text(const Acceptance& done, const Results& results,
-                            const std::string& baseline_path,
-                            const std::vector<std::string>& over_ceiling);
 
 std::string import_text(const Results& results, const std::string& results_path);
 

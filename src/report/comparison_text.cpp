@@ -65,4 +65,13 @@ std::string spread_text(const MetricComparison& comparison) {
   return low == high ? "" : fmt::format("{} to {} in {} runs", low, high, comparison.spread->runs);
 }
 
+std::string judged_run_text(const MetricComparison& comparison) {
+  const std::size_t ignored = comparison.spread ? comparison.spread->ignored : 0;
+  if (ignored == 0) return "the best run is judged";
+  return fmt::format(
+      "{} far below the baseline took another path and {} ignored, so the best of the others is "
+      "judged",
+      counted(ignored, "run"), ignored == 1 ? "is" : "are");
+}
+
 }  // namespace grindgate

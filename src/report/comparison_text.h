@@ -25,4 +25,7 @@ std::string labelled_limits_text(const MetricComparison& comparison);
 // "1,200 to 1,950 in 3 runs". It is empty if the runs differ by less than the printed precision.
 std::string spread_text(const MetricComparison& comparison);
 
+// Which of the runs that disagree is judged: "the best run is judged".
+std::string judged_run_text(const MetricComparison& comparison);
+
 }  // namespace grindgate

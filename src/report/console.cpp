@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "report/findings_text.h"
 #include "report/headline.h"
 #include "report/log_safe.h"
@@ -21,6 +23,15 @@ constexpr std::size_t console_listed = 10;
 void print_preamble(TerminalWriter& writer, const Verdict& verdict) {
   for (const auto& notice : notice_texts(verdict))
     writer.paragraph(0, notice, {"notice:", Style::yellow});
+  const auto warnings = warning_texts(verdict);
+  for (std::size_t i = 0; i < std::min(warnings.size(), console_in_full); ++i)
+    writer.paragraph(0, warnings[i], {"warning:", Style::yellow});
+  if (warnings.size() > console_in_full) {
+    writer.paragraph(
+        0,
+        fmt::format("and {} more, in report.html", format_count(warnings.size() - console_in_full)),
+        {"warning:", Style::yellow});
+  }
   writer.blank_line();
   for (const auto& cause : verdict.common_causes) {
     const auto& culprit = cause.culprit;
@@ -69,6 +80,17 @@ void print_state(TerminalWriter& writer, const Verdict& verdict, TestState state
     writer.spans(0, {label, {"and " + format_count(left_out) + " more", Style::dim}});
 }
 
+void print_setups(TerminalWriter& writer, const Verdict& verdict) {
+  const auto setups = quiet_setups(verdict);
+  const Span label{"SET-UP", Style::dim};
+  writer.blank_line();
+  for (std::size_t i = 0; i < std::min(setups.size(), console_listed); ++i)
+    writer.spans(0, {label, {target_of(setups[i]->id)}, {main_figures(*setups[i]), Style::dim}}, 2);
+  if (setups.size() > console_listed)
+    writer.spans(
+        0, {label, {"and " + format_count(setups.size() - console_listed) + " more", Style::dim}});
+}
+
 void print_review(TerminalWriter& writer, const Review& review) {
   if (review.empty()) return;
   writer.blank_line();
@@ -115,6 +137,7 @@ std::string console_report(const Verdict& verdict, const Terminal& terminal,
   TerminalWriter writer(terminal);
   print_preamble(writer, verdict);
   if (verdict.review) print_review(writer, *verdict.review);
+  print_setups(writer, verdict);
   // The most important tests come last, because the end of the output is what stays on the screen.
   print_state(writer, verdict, TestState::skipped, {"SKIPPED", Style::dim});
   print_state(writer, verdict, TestState::added, {"NEW", Style::bold});

@@ -26,7 +26,41 @@ std::string describe(const StoredMessage& message) { return message.text; }
 
 // Causes
 
-std::string describe(const TestRemoved&) { return "it is in the baseline but no longer exists"; }
+std::string tools_text(const std::set<Tool>& tools) {
+  std::vector<std::string> names;
+  names.reserve(tools.size());
+  for (const Tool tool : tools) names.emplace_back(name_in(tool_names, tool));
+  return join(names, " and ");
+}
+
+std::string rename_command(const TestRenamed& test) {
+  return shell_command({"grindgate", "accept", "--rename", test.from, test.to});
+}
+
+std::string describe(const TestRemoved& cause) {
+  return fmt::format(
+      "{} is in the baseline but no longer exists",
+      cause.parameter.empty() ? "it" : "the case for " + abridge(cause.parameter, 100));
+}
+
+std::string describe(const TargetNotInRun& cause) {
+  return fmt::format(
+      "it is in the baseline but {0} is not in this run; if {0} is gone, name its tests to "
+      "\"grindgate accept\" to drop them",
+      cause.target);
+}
+
+std::string describe(const TestRenamed& cause) {
+  return fmt::format("it was probably renamed to {}; to confirm that: {}", cause.to,
+                     rename_command(cause));
+}
+
+std::string describe(const LeftOutByConfig& cause) {
+  return fmt::format("the merge base's config measures it{}, and this change's config does not",
+                     cause.tools.empty() ? "" : " with " + tools_text(cause.tools));
+}
+
+std::string describe(const SetupAbsent&) { return "it is in the baseline but not in the results"; }
 
 std::string describe(const TestNotMeasured& cause) {
   return cause.stored_cause.empty() ? std::string(name_in(outcome_names, cause.outcome))
@@ -113,6 +147,66 @@ std::string describe(const ToolchainChanged& notice) {
                      join({sorted.begin(), sorted.end()}, "; "));
 }
 
+std::string describe(const ContextChanged& notice) {
+  return fmt::format(
+      "Figures moved, and the runs differ in more than the code, which may be the cause: {}.",
+      describe_differences(notice.changes));
+}
+
+std::string describe(const NothingCompared&) {
+  return "Nothing was compared: every test of this run is new, and the baseline's tests are "
+         "missing. "
+         "If a program or its tests were renamed, move their entries with \"grindgate accept "
+         "--rename OLD NEW\" and compare again.";
+}
+
+std::string describe(const ProbablyRenamed& notice) {
+  constexpr std::size_t max_named = 3;
+  std::vector<std::string> pairs;
+  for (const TestRenamed& test : notice.tests) {
+    if (pairs.size() < max_named) pairs.push_back(test.from + " to " + test.to);
+  }
+  const std::size_t count = notice.tests.size();
+  return fmt::format("{} probably renamed, and {} judged against the old name's figures: {}{}.",
+                     counted(count, "test") + (count == 1 ? " was" : " were"),
+                     count == 1 ? "is" : "are", join(pairs, "; "),
+                     count > max_named ? "; and more" : "");
+}
+
+std::string describe(const PossiblyRenamed& notice) {
+  const Unit unit = notice.metric->unit;
+  return fmt::format(
+      "The new test {} may be {} renamed, but its profile does not prove that, so it passes as "
+      "new. "
+      "If it is, it is over budget: {} {} → {} ({}). To judge it so: {}",
+      notice.test.to, notice.test.from, notice.metric->label, format_value(unit, notice.before),
+      format_value(unit, notice.after), change_text(unit, notice.before, notice.after),
+      rename_command(notice.test));
+}
+
+std::string describe(const MatchedByIndex& notice) {
+  return fmt::format(
+      "The number of cases changed in {}. They are matched by index, which may be wrong, because "
+      "their parameters are not known on both sides. \"grindgate accept --all\" records the "
+      "parameters that print as stable text; give the other cases names.",
+      some_tests(notice.groups));
+}
+
+std::string describe(const SetupNotChecked& notice) {
+  const std::string cause = grindgate::describe(notice.cause);
+  return fmt::format("{} is not checked: {}", notice.id, cause.substr(0, cause.find('\n')));
+}
+
+std::string describe(const PatternUnconfirmed& notice) {
+  const UnmatchedPattern& pattern = notice.pattern;
+  return fmt::format(
+      "{}: the pattern \"{}\" matches no test of this run or of the baseline, so its rule checks "
+      "nothing unless another target has such a test; {}",
+      pattern.origin, pattern.pattern,
+      pattern.suggestion ? fmt::format("did you mean \"{}\"?", *pattern.suggestion)
+                         : "start it with that target's name to have it checked.");
+}
+
 std::string describe(const SettingsUnknown& notice) {
   return fmt::format(
       "The {} not say under which settings {} was measured; they are taken to be the same.",
@@ -161,6 +255,20 @@ std::string describe(const TargetRemoved& edit) {
   return "the config no longer has the target " + edit.target;
 }
 
+std::string describe(const RerunsRaised& edit) {
+  return fmt::format("reruns goes from {} to {}", edit.before, edit.after);
+}
+
+std::string describe(const TargetSettingChanged& edit) {
+  return (edit.target.empty() ? "" : "in the target " + edit.target + ", ") +
+         describe_differences({edit.setting});
+}
+
+std::string describe(const NoLongerMeasured& edit) {
+  return edit.tools.empty() ? "the config no longer measures anything"
+                            : "the config no longer runs " + tools_text(edit.tools);
+}
+
 std::string describe(const MetricTurnedOff& edit) {
   return fmt::format("{} is no longer checked", edit.metric->key);
 }
@@ -190,6 +298,8 @@ std::string describe(const NoiseFloorRaised& edit) {
 
 std::string describe(const BaselineEntryRemoved&) { return "the baseline no longer has figures"; }
 
+std::string describe(const BaselineEntryRenamed&) { return "the baseline has a new name"; }
+
 std::string describe(const BaselineSettingsChanged& edit) {
   return fmt::format("the baseline has other settings ({})", describe_differences(edit.settings));
 }
@@ -205,23 +315,48 @@ std::string describe(const BaselineValueRaised& edit) {
 // back to its variant and the call would recurse forever.
 constexpr auto describe_any = [](const auto& finding) { return findings_text::describe(finding); };
 
-// Returns nothing if the runs agree on every metric that has a limit.
-std::optional<std::string> unsteady_notice(const std::vector<TestVerdict>& tests) {
+// Names the tests whose runs disagree on a metric that has a limit: either those of which some runs
+// were ignored, or the others. Returns nothing if there are none.
+std::optional<std::string> unsteady_notice(const std::vector<TestVerdict>& tests,
+                                           bool with_ignored_runs) {
   constexpr std::size_t max_named = 5;
+  const auto disagrees = [](const MetricComparison& one) {
+    return (one.max || one.max_increase) && !spread_text(one).empty();
+  };
+  const auto ignores_runs = [&](const MetricComparison& one) {
+    return disagrees(one) && one.spread.value_or(Spread{}).ignored > 0;
+  };
   std::size_t count = 0;
   std::vector<std::string> named;
   for (const TestVerdict& test : tests) {
-    const auto unsteady = std::ranges::find_if(test.comparisons, [](const MetricComparison& one) {
-      return (one.max || one.max_increase) && !spread_text(one).empty();
-    });
-    if (unsteady == test.comparisons.end() || ++count > max_named) continue;
-    named.push_back(
-        fmt::format("{} ({} {})", test.id, unsteady->metric->label, spread_text(*unsteady)));
+    auto shown = std::ranges::find_if(test.comparisons, ignores_runs);
+    if ((shown != test.comparisons.end()) != with_ignored_runs) continue;
+    if (!with_ignored_runs) shown = std::ranges::find_if(test.comparisons, disagrees);
+    if (shown == test.comparisons.end() || ++count > max_named) continue;
+    named.push_back(fmt::format("{} ({} {})", test.id, shown->metric->label, spread_text(*shown)));
   }
   if (count == 0) return std::nullopt;
-  return fmt::format("{} {} unsteady, and judged on the best run: {}{}.", counted(count, "test"),
-                     count == 1 ? "is" : "are", join(named, "; "),
-                     count > max_named ? "; and more" : "");
+  const std::string list = join(named, "; ") + (count > max_named ? "; and more" : "");
+  const auto* verb = count == 1 ? "is" : "are";
+  if (!with_ignored_runs)
+    return fmt::format("{} {} unsteady, and judged on the best run: {}.", counted(count, "test"),
+                       verb, list);
+  return fmt::format(
+      "{} had runs far below the baseline, and {} judged on the runs that took the baseline's "
+      "path: "
+      "{}. Look for a file or other state that one run leaves for the next.",
+      counted(count, "test"), verb, list);
+}
+
+// Each text with the tests that it concerns, those with the most tests first.
+std::vector<std::pair<std::string, std::vector<std::string>>> largest_groups_first(
+    const std::map<std::string, std::vector<std::string>>& tests_by_text) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> groups(tests_by_text.begin(),
+                                                                       tests_by_text.end());
+  for (auto& [text, tests] : groups) std::ranges::sort(tests);
+  std::ranges::stable_sort(groups, std::greater(),
+                           [](const auto& group) { return group.second.size(); });
+  return groups;
 }
 
 template <typename Finding>
@@ -255,13 +390,15 @@ std::vector<std::string> problem_texts(const Verdict& verdict) {
 
 std::vector<std::string> notice_texts(const Verdict& verdict) {
   auto texts = findings_text::describe_each(verdict.notices);
-  if (auto unsteady = findings_text::unsteady_notice(verdict.tests)) {
-    // Only the notices that put the whole comparison in doubt are more important.
-    const auto position = std::ranges::find_if_not(verdict.notices, [](const Notice& notice) {
-      return std::holds_alternative<ToolchainChanged>(notice) ||
-             std::holds_alternative<SettingsUnknown>(notice);
-    });
-    texts.insert(texts.begin() + (position - verdict.notices.begin()), std::move(*unsteady));
+  // Only the notices that put the whole comparison in doubt are more important.
+  const auto position = std::ranges::find_if_not(verdict.notices, [](const Notice& notice) {
+    return std::holds_alternative<ToolchainChanged>(notice) ||
+           std::holds_alternative<SettingsUnknown>(notice) ||
+           std::holds_alternative<NothingCompared>(notice);
+  });
+  for (const bool with_ignored_runs : {false, true}) {
+    if (auto unsteady = findings_text::unsteady_notice(verdict.tests, with_ignored_runs))
+      texts.insert(texts.begin() + (position - verdict.notices.begin()), std::move(*unsteady));
   }
   return texts;
 }
@@ -276,15 +413,44 @@ std::vector<std::string> edit_texts(const Review& review) {
       lines.push_back(describe(entry.edit));
     }
   }
-  std::vector<std::pair<std::string, std::vector<std::string>>> groups(tests_by_edit.begin(),
-                                                                       tests_by_edit.end());
-  std::ranges::stable_sort(groups, std::greater(),
-                           [](const auto& group) { return group.second.size(); });
-  for (auto& [edit, tests] : groups) {
-    std::ranges::sort(tests);
+  for (const auto& [edit, tests] : findings_text::largest_groups_first(tests_by_edit))
     lines.push_back(fmt::format("{} for {}", edit, findings_text::some_tests(tests)));
-  }
   return lines;
+}
+
+std::vector<std::string> warning_texts(const std::vector<const TestResult*>& tests) {
+  std::map<std::string, std::vector<std::string>> tests_by_warning;
+  for (const TestResult* test : tests) {
+    for (const std::string& text : std::set(test->warnings.begin(), test->warnings.end()))
+      tests_by_warning[text].push_back(test->id);
+  }
+  std::vector<std::string> lines;
+  for (const auto& [text, ids] : findings_text::largest_groups_first(tests_by_warning))
+    lines.push_back(findings_text::some_tests(ids) + ": " + text);
+  return lines;
+}
+
+std::vector<std::string> warning_texts(const Verdict& verdict) {
+  std::vector<const TestResult*> results;
+  for (const TestVerdict* test : verdict.tests_and_setups()) {
+    if (test->result != nullptr) results.push_back(test->result);
+  }
+  return warning_texts(results);
+}
+
+std::string match_text(const TestVerdict& test) {
+  if (test.baseline == nullptr || test.result == nullptr) return "";
+  const TestResult& entry = *test.baseline;
+  if (test.matched_by == MatchedBy::profile)
+    return "probably renamed from " + entry.id + ", and judged against its figures";
+  if (test.matched_by == MatchedBy::parameter) {
+    return fmt::format("judged against {}, which had its parameter {}", entry.id,
+                       abridge(entry.parameter, 100));
+  }
+  const std::string& parameter = test.result->parameter;
+  if (parameter.empty() || entry.parameter.empty() || parameter == entry.parameter) return "";
+  return fmt::format("matched by index: its parameter was {} and is now {}",
+                     abridge(entry.parameter, 100), abridge(parameter, 100));
 }
 
 }  // namespace grindgate

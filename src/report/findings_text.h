@@ -19,10 +19,15 @@ std::string describe(const Edit& edit);
 // The description of the test's cause, or an empty string if it has none.
 std::string cause_text(const TestVerdict& test);
 std::vector<std::string> problem_texts(const Verdict& verdict);
-// The verdict's notices, and one more that names the tests whose runs disagree.
+// The verdict's notices, and those that name the tests whose runs disagree.
 std::vector<std::string> notice_texts(const Verdict& verdict);
 // One line for each distinct edit, with the tests that it affects. Reports may show only the first
 // lines, so edits of the whole gate come first, followed by those that affect the most tests.
 std::vector<std::string> edit_texts(const Review& review);
+// One text for each distinct warning about the figures, with the tests that have it.
+std::vector<std::string> warning_texts(const std::vector<const TestResult*>& tests);
+std::vector<std::string> warning_texts(const Verdict& verdict);
+// Which baseline entry the test is judged against. It is empty if that is simply the test's own.
+std::string match_text(const TestVerdict& test);
 
 }  // namespace grindgate

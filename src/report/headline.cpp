@@ -26,6 +26,12 @@ std::string passing_headline(const Verdict& verdict, std::size_t measured) {
                                : fmt::format("All {} are within budget", counted(measured, "test"));
   // The gate passes if the baseline was lost or a target was renamed, but the headline must not
   // suggest that anything was compared.
+  if (verdict.has_notice<NothingCompared>()) {
+    return fmt::format("Nothing was compared: {} new, and {} of the baseline {} missing",
+                       counted(measured, "test") + ' ' + std::string(is_or_are(measured)),
+                       format_count(verdict.count(TestState::missing)),
+                       is_or_are(verdict.count(TestState::missing)));
+  }
   if (verdict.count(TestState::added) == measured) {
     return line + (measured == 1 ? ", but has no baseline" : ", but none has a baseline");
   }
@@ -35,7 +41,18 @@ std::string passing_headline(const Verdict& verdict, std::size_t measured) {
       counts.push_back(fmt::format("{} {}", format_count(count), name_in(test_state_names, state)));
     }
   }
+  const std::size_t renamed =
+      std::ranges::count(verdict.tests, MatchedBy::profile, &TestVerdict::matched_by);
+  if (renamed > 0) counts.push_back(format_count(renamed) + " probably renamed");
   return counts.empty() ? line : line + "; " + join(counts, ", ");
+}
+
+// "1 set-up is over budget", or nothing if no set-up is in the state.
+void add_setups(std::vector<std::string>& parts, const Verdict& verdict, TestState state,
+                std::string_view what) {
+  if (const std::size_t count = std::ranges::count(verdict.setups, state, &TestVerdict::state);
+      count > 0)
+    parts.push_back(fmt::format("{} {} {}", counted(count, "set-up"), is_or_are(count), what));
 }
 
 }  // namespace
@@ -66,7 +83,13 @@ std::string headline_of(const Verdict& verdict) {
   if (missing > 0)
     parts.push_back(
         fmt::format("{} {} missing", counted(missing, "baseline test"), is_or_are(missing)));
-  return parts.empty() ? passing_headline(verdict, measured) : join(parts, "; ");
+  add_setups(parts, verdict, TestState::error, "not checked");
+  add_setups(parts, verdict, TestState::regressed, "over budget");
+  if (parts.empty()) parts.push_back(passing_headline(verdict, measured));
+  add_setups(parts, verdict, TestState::warned, "over a limit that only warns");
+  if (verdict.has_notice<ToolchainChanged>())
+    parts.emplace_back("the toolchain differs from the baseline's");
+  return join(parts, "; ");
 }
 
 }  // namespace grindgate

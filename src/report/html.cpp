@@ -151,9 +151,12 @@ Value pack_body(Packer& p, const TestVerdict& test, const DetailSource& details)
     for (const auto& row : blame_rows(*blame, 12)) culprits.insert(row.function);
   }
   auto detail = test.result ? details(result) : std::nullopt;
+  auto notes = result.notes;
+  if (auto match = match_text(test); !match.empty()) notes.push_back(std::move(match));
   return p.object({{"cause", p.text(abridge(cause_text(test), 20'000))},
                    {"output", p.text(join(excerpt(result.output, 200), "\n"))},
-                   {"notes", p.texts(result.notes)},
+                   {"notes", p.texts(notes)},
+                   {"warnings", p.texts(result.warnings)},
                    {"reproduce", p.text(result.reproduce)},
                    {"folder", p.text(result.profiles)},
                    {"processes", pack_each(p, result.processes, pack_process)},
@@ -171,7 +174,8 @@ Value pack_comparison(Packer& p, const MetricComparison& comparison) {
                    {"change", p.text(change_text(comparison))},
                    {"limit", p.text(limits_text(comparison))},
                    {"headroom", Packer::number(comparison.headroom)},
-                   {"spread", p.text(spread_text(comparison))}});
+                   {"spread", p.text(spread_text(comparison))},
+                   {"judged", p.text(comparison.spread ? judged_run_text(comparison) : "")}});
 }
 
 // What the table of tests shows.
@@ -182,6 +186,7 @@ Value pack_test(Packer& p, const TestVerdict& test) {
                                            : first_line(cause_text(test));
   return p.object({{"id", p.text(shorten(test.id, 2000))},
                    {"state", p.text(name_in(test_state_names, test.state))},
+                   {"isSetup", Packer::flag(is_setup_id(test.id))},
                    {"hint", pack_name(p, hint)},
                    {"comparisons", pack_each(p, test.comparisons, pack_comparison)}});
 }
@@ -193,9 +198,12 @@ Value pack_first(Packer& p, const Verdict& verdict, std::size_t count, std::size
   std::vector<Value> values;
   const auto limit = bytes + p.table_size();
   std::size_t used = 0;
-  for (const auto& test : verdict.tests) {
+  // The few set-ups come first, so that they are never left out.
+  auto tests = verdict.tests_and_setups();
+  std::ranges::rotate(tests, tests.begin() + std::ssize(verdict.tests));
+  for (const auto* test : tests) {
     if (values.size() == count || used + p.table_size() > limit) break;
-    used += values.emplace_back(pack(test)).json.size();
+    used += values.emplace_back(pack(*test)).json.size();
   }
   return Packer::list(values, [](const auto& value) { return value; });
 }
@@ -234,6 +242,7 @@ Value pack_summary(Packer& p, const Verdict& verdict) {
                    {"counts", Packer::list(test_state_names, pack_count)},
                    {"problems", p.texts(problem_texts(verdict))},
                    {"notices", p.texts(notice_texts(verdict))},
+                   {"warnings", p.texts(warning_texts(verdict))},
                    {"causes", pack_each(p, verdict.common_causes, pack_common_cause)},
                    {"review", pack_review(p, verdict.review)},
                    {"accept", p.text(verdict.accept_command)},
@@ -246,9 +255,10 @@ Value pack_summary(Packer& p, const Verdict& verdict) {
 std::string html_report(const Verdict& verdict, const DetailSource& details) {
   Packer p;
   const auto summary = pack_summary(p, verdict);
-  const auto tests = pack_first(p, verdict, verdict.tests.size(), html_row_bytes,
-                                [&](const auto& test) { return pack_test(p, test); });
-  const auto bodies = pack_first(p, verdict, html_bodies, html_body_bytes,
+  const auto tests =
+      pack_first(p, verdict, verdict.tests.size() + verdict.setups.size(), html_row_bytes,
+                 [&](const auto& test) { return pack_test(p, test); });
+  const auto bodies = pack_first(p, verdict, html_bodies + verdict.setups.size(), html_body_bytes,
                                  [&](const auto& test) { return pack_body(p, test, details); });
   const auto data = p.finish({fmt::format("[{},{},{}]", summary.json, tests.json, bodies.json)});
   return fmt::format(

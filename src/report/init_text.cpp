@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "model/selection.h"
+#include "report/findings_text.h"
 #include "report/log_safe.h"
 #include "util/format.h"
 #include "util/text.h"
@@ -67,7 +68,12 @@ std::string init_findings(const Results& results, const std::vector<std::string>
     if (test.seconds > slow_seconds) slow.push_back(test.id + ": " + format_seconds(test.seconds));
     largest = std::max(largest, value_of(metric_of(Cost::ir), test.counters).value_or(0));
   }
+  std::vector<const TestResult*> all;
+  for (const auto* entries : {&results.tests, &results.setups}) {
+    for (const TestResult& test : *entries) all.push_back(&test);
+  }
   std::string text = listed("Notices:", results.notices) +
+                     listed("Figures that may be incomplete:", warning_texts(all)) +
                      listed("Could not be measured, which fails the gate:", failed) +
                      listed("Unsteady, and set to warn only:", unsteady) +
                      listed("Too slow for a pull request:", slow);

@@ -68,6 +68,8 @@ std::string failure_text(const TestVerdict& test) {
 std::string figures_text(const TestVerdict& test) {
   TerminalWriter writer(junit_terminal);
   for (const auto& comparison : test.comparisons) write_comparison(writer, 0, comparison);
+  if (test.result == nullptr) return writer.text();
+  for (const auto& warning : test.result->warnings) writer.paragraph(0, warning, {"warning:"});
   return writer.text();
 }
 
@@ -77,7 +79,10 @@ JunitSuites suites_of(const Verdict& verdict) {
     suites["grindgate"].push_back({"run", 0, "error", "run", first_line(problem), problem});
   }
   std::size_t bytes = 0;
-  for (const auto& test : verdict.tests) {
+  for (const TestVerdict* judged : verdict.tests_and_setups()) {
+    const TestVerdict& test = *judged;
+    // A set-up is not a test, but a CI system must see what fails the gate.
+    if (is_setup_id(test.id) && !test.fails) continue;
     auto entry = case_of(test);
     entry.text = entry.message;
     if (bytes < junit_text_limit) {
@@ -113,6 +118,13 @@ void add_preamble(pugi::xml_node suite, const Verdict& verdict) {
   auto properties = suite.append_child("properties");
   add_property(properties, "verdict", headline_of(verdict));
   for (const auto& notice : notice_texts(verdict)) add_property(properties, "notice", notice);
+  for (const auto& warning : warning_texts(verdict)) add_property(properties, "warning", warning);
+  for (const auto& setup : verdict.setups) {
+    if (setup.comparisons.empty()) continue;
+    const std::string figures =
+        setup.state == TestState::warned ? "warning: " + summary_of(setup) : main_figures(setup);
+    add_property(properties, "set-up", target_of(setup.id) + ": " + figures);
+  }
   for (const auto& cause : verdict.common_causes) {
     add_property(properties, "common cause",
                  cause.culprit.function + " " + common_cause_text(cause));

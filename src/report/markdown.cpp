@@ -122,6 +122,8 @@ std::string next_steps(const TestVerdict& test) {
 
 std::string culprits_entry(const TestVerdict* test) {
   std::string text = "#### " + test_name(*test) + "\n\n";
+  if (const auto match = match_text(*test); !match.empty())
+    text += "Note: " + message(match) + "\n\n";
   for (const auto* comparison : blamed_comparisons(*test)) text += blame_table(comparison->blame);
   return text + next_steps(*test);
 }
@@ -145,15 +147,8 @@ std::string cause_item(const TestVerdict* test) {
   return fmt::format("- {}{}{}\n", test_name(*test), cause.empty() ? "" : ": ", cause);
 }
 
-std::string new_item(const TestVerdict* test) {
-  std::vector<std::string> figures;
-  for (const auto& comparison : test->comparisons) {
-    if (comparison.metric == &metric_of(Cost::ir) ||
-        comparison.metric == &metric_of(Cost::peak_heap)) {
-      figures.push_back(fmt::format("{} {}", comparison.metric->label, values_text(comparison)));
-    }
-  }
-  return fmt::format("- {}: {}\n", test_name(*test), join(figures, ", "));
+std::string figures_item(const TestVerdict* test) {
+  return fmt::format("- {}: {}\n", test_name(*test), main_figures(*test));
 }
 
 std::string common_cause_item(const CommonCause& cause) {
@@ -171,6 +166,9 @@ std::pair<Tests, Tests> cut_at(const Tests& tests, std::size_t count) {
 void add_preamble(Document& document, const Verdict& verdict) {
   document.add({"", "notice", 3000}, notice_texts(verdict),
                [](const auto& notice) { return "> **Notice:** " + message(notice) + "\n\n"; });
+  document.add({"", "warning", 1500}, warning_texts(verdict), [](const auto& warning) {
+    return "> **Warning:** " + message(warning, 700) + "\n\n";
+  });
   document.add({"", "problem", 4000}, problem_texts(verdict), [](const auto& problem) {
     return "> **Error:** " + message(problem, 900) + "\n\n";
   });
@@ -186,13 +184,13 @@ void add_review(Document& document, const Review& review) {
                [](const auto& edit) { return "- " + message(edit) + '\n'; });
   const auto introduction =
       "These tests pass only because the baseline or a budget was edited:\n\n";
-  document.add({introduction + std::string(comparisons_header), "accepted test", 5000},
+  document.add({introduction + std::string(comparisons_header), "accepted test", 4000},
                review.accepted, [](const auto& test) { return comparison_rows(&test); });
 }
 
 void add_errors(Document& document, const Verdict& verdict) {
   const auto [first, others] = cut_at(tests_in(verdict, TestState::error), 3);
-  document.add(open_section("Errors", "", "error", 6000), first, error_entry);
+  document.add(open_section("Errors", "", "error", 5000), first, error_entry);
   document.add({"#### Other errors\n\n", "error", 3000}, others, cause_item);
 }
 
@@ -219,8 +217,10 @@ void add_unsteady(Document& document, const Verdict& verdict) {
     for (const auto& comparison : test.comparisons) {
       const auto spread = spread_text(comparison);
       if (spread.empty()) continue;
-      items.push_back(
-          fmt::format("- {}: {} {}\n", test_name(test), comparison.metric->label, message(spread)));
+      const bool is_best = comparison.spread.value_or(Spread{}).ignored == 0;
+      items.push_back(fmt::format("- {}: {} {}{}\n", test_name(test), comparison.metric->label,
+                                  message(spread),
+                                  is_best ? "" : "; " + judged_run_text(comparison)));
     }
   }
   document.add(open_section("Unsteady", "Runs of these tests disagree; the best is judged.\n\n",
@@ -239,9 +239,11 @@ void add_others(Document& document, const Verdict& verdict) {
                  tests, show);
   };
   list(TestState::improved, "Improvements", comparisons_header, 2500, comparison_rows);
-  list(TestState::added, "New tests", "", 1500, new_item);
+  list(TestState::added, "New tests", "", 1500, figures_item);
   list(TestState::missing, "Missing tests", "", 2000, cause_item);
   list(TestState::skipped, "Skipped tests", "", 1000, cause_item);
+  document.add(folded_section("Set-up of each program", "", "set-up", 500), quiet_setups(verdict),
+               figures_item);
 }
 
 }  // namespace

@@ -152,7 +152,10 @@ std::string profile_report(const TestResult& test, const std::optional<Detail>& 
           {std::string(name_in(outcome_names, test.outcome)), measured ? Style::dim : Style::red}});
   writer.paragraph(2, test.cause);
   write_output(writer, 2, test, 1000);
+  if (!test.parameter.empty()) writer.paragraph(2, test.parameter, {"parameter:", Style::dim});
   show_figures(writer, test);
+  for (const auto& warning : test.warnings)
+    writer.paragraph(2, warning, {"warning:", Style::yellow});
   write_next_steps(writer, 2, test);
   show_processes(writer, test);
   show_sites_of(writer, test, Cost::ir,

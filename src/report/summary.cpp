@@ -58,6 +58,17 @@ void annotate_test(std::vector<Annotation>& all, const TestVerdict& test, std::s
 
 std::vector<Annotation> annotations_of(const Verdict& verdict) {
   std::vector<Annotation> all;
+  // These put every other finding in doubt, or stand for a regression that may have passed.
+  auto notices = notice_texts(verdict);
+  for (const Notice& notice : verdict.notices) {
+    const auto* title = std::holds_alternative<ToolchainChanged>(notice)  ? "The toolchain differs"
+                        : std::holds_alternative<NothingCompared>(notice) ? "Nothing was compared"
+                        : std::holds_alternative<PossiblyRenamed>(notice) ? "Possibly renamed"
+                                                                          : nullptr;
+    if (title == nullptr) continue;
+    annotate(all, {"warning", title}, describe(notice));
+    std::erase(notices, describe(notice));
+  }
   for (const auto& problem : problem_texts(verdict)) annotate(all, {"error", "Problem"}, problem);
   const Review review = verdict.review.value_or(Review{});
   for (const auto& edit : edit_texts(review))
@@ -72,7 +83,9 @@ std::vector<Annotation> annotations_of(const Verdict& verdict) {
   for (const auto* test : tests_in(verdict, TestState::missing))
     annotate(all, {test->fails ? "error" : "warning", "Missing"},
              test->id + ": " + cause_text(*test));
-  for (const auto& notice : notice_texts(verdict)) annotate(all, {"notice", "Notice"}, notice);
+  for (const auto& warning : warning_texts(verdict))
+    annotate(all, {"warning", "The figures may be incomplete"}, warning);
+  for (const auto& notice : notices) annotate(all, {"notice", "Notice"}, notice);
   return all;
 }
 
@@ -97,6 +110,9 @@ std::string summary_report(const Verdict& verdict) {
   auto counts = nlohmann::ordered_json::object();
   for (std::size_t i = 0; i < test_state_names.size(); ++i)
     counts[std::string(test_state_names[i])] = verdict.count(static_cast<TestState>(i));
+  auto setups = nlohmann::ordered_json::object();
+  for (const TestVerdict& setup : verdict.setups)
+    setups[log_safe(clean_line(target_of(setup.id)))] = name_in(test_state_names, setup.state);
   auto annotations = nlohmann::ordered_json::array();
   for (auto& annotation : summary::annotations_of(verdict))
     annotations.push_back(summary::json_of(std::move(annotation)));
@@ -105,6 +121,8 @@ std::string summary_report(const Verdict& verdict) {
       {"headline", log_safe(headline_of(verdict))},
       {"has_baseline", verdict.has_baseline},
       {"tests", counts},
+      {"setups", setups},
+      {"warnings", warning_texts(verdict).size()},
       {"edits", verdict.review ? edit_texts(*verdict.review).size() : 0},
       {"accepted", verdict.review ? verdict.review->accepted.size() : 0},
       {"annotations", annotations}};

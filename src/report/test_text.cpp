@@ -79,12 +79,14 @@ void write_comparison(TerminalWriter& writer, std::size_t indent,
                 {comparison.status == Status::warned ? "(warning)" : "", style}},
                indent + 4);
   if (const auto spread = spread_text(comparison); !spread.empty()) {
-    writer.paragraph(indent + 2, spread + "; the best run is judged", {"unsteady:", Style::yellow});
+    writer.paragraph(indent + 2, spread + "; " + judged_run_text(comparison),
+                     {"unsteady:", Style::yellow});
   }
 }
 
 void write_comparisons(TerminalWriter& writer, std::size_t indent, const TestVerdict& test,
                        std::size_t culprits) {
+  writer.paragraph(indent, match_text(test));
   const auto blamed = blamed_comparisons(test);
   for (const auto* comparison : deciding_comparisons(test)) {
     write_comparison(writer, indent, *comparison);
@@ -120,6 +122,8 @@ std::string summary_of(const TestVerdict& test) {
     summary += " " + culprit->qualifier + "in " + shorten(culprit->function, 70);
   }
   if (comparisons.size() > 1) summary += ", and " + counted(comparisons.size() - 1, "more metric");
+  if (test.matched_by == MatchedBy::profile)
+    summary += "; probably renamed from " + test.baseline->id;
   return summary;
 }
 

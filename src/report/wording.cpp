@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "model/culprits.h"
+#include "report/comparison_text.h"
 #include "util/format.h"
 #include "util/text.h"
 
@@ -95,7 +96,29 @@ std::vector<const TestVerdict*> tests_in(const Verdict& verdict, TestState state
   for (const auto& test : verdict.tests) {
     if (test.state == state) tests.push_back(&test);
   }
+  for (const auto& setup : verdict.setups) {
+    if (setup.state == state && state <= TestState::improved) tests.push_back(&setup);
+  }
   return tests;
+}
+
+std::string main_figures(const TestVerdict& test) {
+  std::vector<std::string> figures;
+  for (const auto& comparison : test.comparisons) {
+    if (comparison.metric == &metric_of(Cost::ir) ||
+        comparison.metric == &metric_of(Cost::peak_heap)) {
+      figures.push_back(fmt::format("{} {}", comparison.metric->label, values_text(comparison)));
+    }
+  }
+  return join(figures, ", ");
+}
+
+std::vector<const TestVerdict*> quiet_setups(const Verdict& verdict) {
+  std::vector<const TestVerdict*> setups;
+  for (const auto& setup : verdict.setups) {
+    if (setup.state > TestState::improved && !setup.comparisons.empty()) setups.push_back(&setup);
+  }
+  return setups;
 }
 
 std::vector<const MetricComparison*> deciding_comparisons(const TestVerdict& test) {
@@ -123,8 +146,8 @@ std::vector<const MetricComparison*> blamed_comparisons(const TestVerdict& test)
 }
 
 bool breaks_ceiling(const Verdict& verdict) {
-  return std::ranges::any_of(verdict.tests, [](const auto& test) {
-    return std::ranges::any_of(test.comparisons, [](const auto& comparison) {
+  return std::ranges::any_of(verdict.tests_and_setups(), [](const auto* test) {
+    return std::ranges::any_of(test->comparisons, [](const auto& comparison) {
       return comparison.over_ceiling && comparison.status == Status::broken;
     });
   });

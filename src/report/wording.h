@@ -24,8 +24,12 @@ std::string common_cause_text(const CommonCause& cause);
 // "2 regressed", "1 new", "97 unchanged"
 std::vector<std::string> state_counts(const Verdict& verdict);
 
-// The tests in one state, in the verdict's order.
+// The tests in one state, in the verdict's order. Set-ups follow them if they moved or are errors.
 std::vector<const TestVerdict*> tests_in(const Verdict& verdict, TestState state);
+// "instructions 1,200 → 1,350, peak heap 4,096 B", or an empty string without such figures.
+std::string main_figures(const TestVerdict& test);
+// The set-ups that have figures and that tests_in does not list.
+std::vector<const TestVerdict*> quiet_setups(const Verdict& verdict);
 // The comparisons that put a test in its state, the broken ones first.
 std::vector<const MetricComparison*> deciding_comparisons(const TestVerdict& test);
 // The deciding comparisons that have culprits, and only the first for each cost.

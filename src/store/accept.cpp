@@ -5,7 +5,9 @@
 #include <set>
 
 #include "model/conditions.h"
+#include "model/matching.h"
 #include "model/selection.h"
+#include "model/test_id.h"
 #include "store/json.h"
 #include "util/error.h"
 #include "util/glob.h"
@@ -21,7 +23,8 @@ void check_patterns(const Results& results, const Results& baseline,
     const auto gone = [&](const TestResult& test) {
       return in_run(test) && is_gone(results, test.id);
     };
-    if (std::ranges::any_of(results.tests, in_run) || std::ranges::any_of(baseline.tests, gone))
+    if (std::ranges::any_of(results.tests, in_run) || std::ranges::any_of(results.setups, in_run) ||
+        std::ranges::any_of(baseline.tests, gone) || std::ranges::any_of(baseline.setups, gone))
       continue;
     throw refusal(
         "\"{}\" matches no test in the results; a pattern is a glob over whole ids, such as "
@@ -30,82 +33,250 @@ void check_patterns(const Results& results, const Results& baseline,
   }
 }
 
-// The test as a baseline stores it, without the fields that vary between runs.
-std::string stored_form(const TestResult& test) { return baseline_to_json({.tests = {test}}); }
+// Whether storing the test would change its entry, apart from the id and the toolchain.
+bool would_rewrite(TestResult test, const TestResult& entry) {
+  test.id = entry.id;
+  test.toolchain = entry.toolchain;
+  return baseline_to_json({.tests = {std::move(test)}}) != baseline_to_json({.tests = {entry}});
+}
 
-// `kept` are the ids of the target's entries that stay from the old baseline.
-void update_conditions(const Results& results, const std::string& target,
-                       const std::vector<std::string>& kept, Results& baseline) {
-  const auto now = results.conditions.find(target);
-  if (now == results.conditions.end()) return;
-  Conditions& stored = baseline.conditions.emplace(target, now->second).first->second;
-  const auto changes = differences(stored.settings, now->second.settings);
-  if (!changes.empty() && !kept.empty()) {
+// An entry of the new baseline, while that is being put together.
+struct NewEntry {
+  TestResult test;
+  std::map<std::string, std::string> toolchain;  // all of it, and not only what differs
+  bool is_setup = false;
+  bool is_old = false;  // its figures are those of the old baseline
+};
+
+class Acceptor {
+ public:
+  Acceptor(const Results& results, const Results& baseline,
+           const std::vector<std::string>& patterns, const ChangeTest& has_changed)
+      : results_(results),
+        baseline_(baseline),
+        patterns_(patterns),
+        has_changed_(has_changed),
+        matching_(match_tests(results, baseline)) {}
+
+  Acceptance run() {
+    for (const TestResult& test : results_.tests) visit(test, false);
+    for (const TestResult& setup : results_.setups) visit(setup, true);
+    keep_or_drop_the_rest();
+    if (!any_is_measured_ && (patterns_.empty() || done_.dropped.empty())) {
+      throw refusal("nothing to accept: no {}test in the results was measured",
+                    patterns_.empty() ? "" : "such ");
+    }
+    for (auto& [target, entries] : by_target_) finish_target(target, entries);
+    std::ranges::sort(done_.baseline.tests, {}, &TestResult::id);
+    std::ranges::sort(done_.baseline.setups, {}, &TestResult::id);
+    return std::move(done_);
+  }
+
+ private:
+  using Entries = std::map<std::string, NewEntry>;  // by id
+
+  bool is_wanted(const std::string& id) const {
+    return patterns_.empty() || glob_match_any(patterns_, id);
+  }
+
+  // Whether the entry's program may still exist, and the user has not said otherwise.
+  bool is_protected(const TestResult& entry) const {
+    const std::string target = target_of(entry.id);
+    const auto names_it = [&](const std::string& pattern) {
+      const std::string named = target_of(pattern);
+      return (named == target || named == glob_escape(target)) && glob_match(pattern, entry.id);
+    };
+    return may_have_omitted(results_, target) && std::ranges::none_of(patterns_, names_it);
+  }
+
+  std::vector<Difference> changed_settings(const std::string& target) const {
+    if (!baseline_.conditions.contains(target) || !results_.conditions.contains(target)) return {};
+    return differences(baseline_.conditions.at(target).settings,
+                       results_.conditions.at(target).settings);
+  }
+
+  void keep(const TestResult& entry, const std::string& id, bool is_setup) {
+    NewEntry& kept =
+        by_target_[target_of(id)][id] = {entry, toolchain_for(baseline_, entry), is_setup, true};
+    kept.test.id = id;
+  }
+
+  void take(const TestResult& test, const TestResult* entry, bool is_setup) {
+    by_target_[target_of(test.id)][test.id] = {test, toolchain_for(results_, test), is_setup};
+    if (entry == nullptr) {
+      done_.added.push_back(test.id);
+    } else if (would_rewrite(test, *entry)) {
+      done_.updated.push_back(test.id);
+      done_.replaced[test.id] = entry->counters;
+    } else {
+      done_.unchanged.push_back(test.id);
+    }
+  }
+
+  void visit_measured(const TestResult& test, const TestResult* entry, bool is_setup) {
+    any_is_measured_ = true;
+    const std::string target = target_of(test.id);
+    if (entry != nullptr && results_.conditions.contains(target)) {
+      add_differences(
+          done_.toolchain_changes,
+          recorded_differences(toolchain_for(baseline_, *entry), toolchain_for(results_, test)));
+    }
+    if (entry == nullptr || !has_changed_ || !changed_settings(target).empty() ||
+        has_changed_(test, *entry)) {
+      take(test, entry, is_setup);
+    } else {
+      keep(*entry, test.id, is_setup);
+      done_.unchanged.push_back(test.id);
+    }
+  }
+
+  void visit(const TestResult& test, bool is_setup) {
+    const auto [entry, by] = matching_.find(test.id);
+    const bool wanted = is_wanted(test.id);
+    if (by == MatchedBy::profile && !wanted) return;
+    if (wanted && test.outcome == Outcome::measured) {
+      visit_measured(test, entry, is_setup);
+    } else if (wanted && entry != nullptr && test.outcome == Outcome::skipped &&
+               !patterns_.empty()) {
+      done_.dropped.push_back(entry->id);
+      settled_.insert(entry);
+      return;
+    } else {
+      if (wanted && (has_error(test) || entry != nullptr)) done_.passed_over.push_back(test.id);
+      // Even a case that is not accepted takes its entry along to its new index.
+      if (entry != nullptr) keep(*entry, test.id, is_setup);
+    }
+    if (entry == nullptr || is_protected(*entry)) return;
+    settled_.insert(entry);
+    if (entry->id != test.id) done_.moved.push_back({entry->id, test.id});
+  }
+
+  // The entry's own id or, if another case of its group has that now, the first that is free.
+  std::string free_id(const TestResult& entry) {
+    const Entries& entries = by_target_[target_of(entry.id)];
+    const auto indexed = split_index(entry.id);
+    if (!indexed || !entries.contains(entry.id)) return entry.id;
+    for (std::size_t index = 0;; ++index) {
+      std::string id = indexed->with_index(index);
+      const TestResult* old = find_test(baseline_, id);
+      if (!entries.contains(id) && find_test(results_, id) == nullptr &&
+          (old == nullptr || settled_.contains(old)))
+        return id;
+    }
+  }
+
+  void keep_or_drop_the_rest() {
+    const std::set<const TestResult*> gone(matching_.gone.begin(), matching_.gone.end());
+    std::set<std::string> omitted;
+    for (const TestResult& entry : baseline_.tests) {
+      if (settled_.contains(&entry)) continue;
+      const bool is_due =
+          is_wanted(entry.id) && (gone.contains(&entry) || is_gone(results_, entry.id));
+      if (is_due && !is_protected(entry)) {
+        done_.dropped.push_back(entry.id);
+        continue;
+      }
+      if (is_due) omitted.insert(target_of(entry.id));
+      keep(entry, free_id(entry), false);
+    }
+    done_.omitted_targets.assign(omitted.begin(), omitted.end());
+    for (const TestResult& entry : baseline_.setups) {
+      if (settled_.contains(&entry)) continue;
+      const std::string target = target_of(entry.id);
+      const bool is_due =
+          is_wanted(entry.id) && has_target(results_, target) && would_have(results_, entry.id);
+      if (is_due || !by_target_.contains(target)) {
+        done_.dropped.push_back(entry.id);
+      } else {
+        keep(entry, entry.id, true);
+      }
+    }
+  }
+
+  // All of a target's entries must come from the settings that it records.
+  void check_settings(const std::string& target, Entries& entries) {
+    const auto changes = changed_settings(target);
+    if (changes.empty()) return;
+    const auto setup = entries.find(setup_id(target));
+    if (setup != entries.end() && setup->second.is_old) {
+      done_.dropped.push_back(setup->first);
+      entries.erase(setup);
+    }
+    const auto is_old = [](const auto& entry) { return entry.second.is_old; };
+    const auto first = std::ranges::find_if(entries, is_old);
+    if (first == entries.end()) return;
     throw refusal(
         "cannot accept only a part of {0}, since its settings changed: {1}. The baseline would "
         "keep {2} from the old ones, such as {3}. Run all its tests, and accept them with the "
         "pattern \"{0}::*\", which also drops skipped ones",
-        target, describe_differences(changes), counted(kept.size(), "test"), kept[0]);
+        target, describe_differences(changes),
+        counted(std::ranges::count_if(entries, is_old), "test"), first->first);
   }
-  // The baseline keeps naming the old toolchain as long as it has an entry from that toolchain
-  // which could be measured again.
-  const auto unmeasurable = [&](const std::string& id) {
-    const TestResult* test = find_test(results, id);
-    return test != nullptr && test->outcome != Outcome::measured;
-  };
-  if (std::ranges::all_of(kept, unmeasurable)) stored = now->second;
-}
+
+  // The target keeps its old toolchain and context as long as it has an entry from them which could
+  // be measured again.
+  Conditions updated_conditions(const std::string& target, const Entries& entries) const {
+    const Conditions& now = results_.conditions.at(target);
+    const auto old = baseline_.conditions.find(target);
+    if (old == baseline_.conditions.end()) return now;
+    Conditions updated = now;
+    for (const auto& [id, entry] : entries) {
+      const TestResult* test = find_test_or_setup(results_, id);
+      if (!entry.is_old || (test != nullptr && test->outcome != Outcome::measured)) continue;
+      if (!recorded_differences(entry.toolchain, now.toolchain).empty())
+        updated.toolchain = old->second.toolchain;
+      for (const auto& [key, value] : old->second.context) updated.context[key] = value;
+    }
+    return updated;
+  }
+
+  void finish_target(const std::string& target, Entries& entries) {
+    const bool in_run = results_.conditions.contains(target);
+    const bool is_touched =
+        !baseline_.conditions.contains(target) ||
+        std::ranges::any_of(entries, [](const auto& one) { return !one.second.is_old; });
+    if (in_run && is_touched) {
+      check_settings(target, entries);
+      done_.baseline.conditions[target] = updated_conditions(target, entries);
+    } else if (baseline_.conditions.contains(target)) {
+      done_.baseline.conditions[target] = baseline_.conditions.at(target);
+    }
+    const auto& recorded = conditions_for(done_.baseline, target).toolchain;
+    for (auto& [id, entry] : entries) {
+      if (in_run && !entry.is_setup &&
+          !recorded_differences(entry.toolchain, results_.conditions.at(target).toolchain).empty())
+        ++done_.from_other_toolchain;
+      entry.test.toolchain.clear();
+      for (const Difference& change : differences(recorded, entry.toolchain)) {
+        if (change.after) entry.test.toolchain[change.key] = *change.after;
+      }
+      (entry.is_setup ? done_.baseline.setups : done_.baseline.tests)
+          .push_back(std::move(entry.test));
+    }
+  }
+
+  const Results& results_;
+  const Results& baseline_;
+  const std::vector<std::string>& patterns_;
+  const ChangeTest& has_changed_;
+  const Matching matching_;
+  std::set<const TestResult*> settled_;  // the old entries that a test of the run accounts for
+  std::map<std::string, Entries> by_target_;
+  bool any_is_measured_ = false;
+  Acceptance done_;
+};
 
 }  // namespace
 
 Acceptance accept_results(const Results& results, Results baseline,
-                          const std::vector<std::string>& patterns) {
+                          const std::vector<std::string>& patterns, const ChangeTest& has_changed) {
   check_patterns(results, baseline, patterns);
-  std::erase_if(baseline.tests,
-                [](const TestResult& test) { return test.outcome != Outcome::measured; });
-  const auto wanted = [&](const std::string& id) {
-    return patterns.empty() || glob_match_any(patterns, id);
+  const auto lacks_figures = [](const TestResult& test) {
+    return test.outcome != Outcome::measured;
   };
-
-  Acceptance done{.baseline = {.conditions = std::move(baseline.conditions)}};
-  auto& tests = done.baseline.tests;
-  std::set<std::string> targets;
-  for (const TestResult& test : results.tests) {
-    if (!wanted(test.id)) continue;
-    const TestResult* old = find_test(baseline, test.id);
-    if (test.outcome == Outcome::measured) {
-      const bool same = old != nullptr && stored_form(*old) == stored_form(test);
-      (same ? done.unchanged : old != nullptr ? done.updated : done.added).push_back(test.id);
-      tests.push_back(test);
-      targets.insert(target_of(test.id));
-    } else if (has_error(test) || (old != nullptr && patterns.empty())) {
-      done.passed_over.push_back(test.id);
-    }
-  }
-
-  std::map<std::string, std::vector<std::string>> kept;
-  for (TestResult& old : baseline.tests) {
-    const TestResult* now = find_test(results, old.id);
-    if (wanted(old.id) && now != nullptr && now->outcome == Outcome::measured) continue;
-    const bool named_skip = now != nullptr && now->outcome == Outcome::skipped && !patterns.empty();
-    if (wanted(old.id) && (named_skip || is_gone(results, old.id))) {
-      done.dropped.push_back(old.id);
-    } else {
-      kept[target_of(old.id)].push_back(old.id);
-      tests.push_back(std::move(old));
-    }
-  }
-  if (targets.empty() && (patterns.empty() || done.dropped.empty())) {
-    throw refusal("nothing to accept: no {}test in the results was measured",
-                  patterns.empty() ? "" : "such ");
-  }
-
-  std::erase_if(done.baseline.conditions,
-                [&](const auto& entry) { return !kept.contains(entry.first); });
-  for (const std::string& target : targets)
-    update_conditions(results, target, kept[target], done.baseline);
-  std::ranges::sort(tests, {}, &TestResult::id);
-  return done;
+  std::erase_if(baseline.tests, lacks_figures);
+  std::erase_if(baseline.setups, lacks_figures);
+  return Acceptor(results, baseline, patterns, has_changed).run();
 }
 
 }  // namespace grindgate

@@ -1,14 +1,12 @@
 #include "store/baseline_file.h"
 
 #include "os/files.h"
-#include "store/accept.h"
 #include "store/json.h"
 
 namespace grindgate {
 namespace fs = std::filesystem;
 
-Acceptance accept_into(const fs::path& path, const Results& results,
-                       const std::vector<std::string>& patterns) {
+Acceptance update_baseline(const fs::path& path, const std::function<Acceptance(Results)>& update) {
   // The baseline is read under the lock, or two accepts at once would each lose the other's tests.
   const fs::path file = fs::weakly_canonical(fs::absolute(path));
   fs::create_directories(file.parent_path());
@@ -18,7 +16,7 @@ Acceptance accept_into(const fs::path& path, const Results& results,
   const std::string before = exists ? read_file(path) : "";
   Results baseline = exists ? results_from_json(before, path.string()) : Results{};
 
-  Acceptance done = accept_results(results, std::move(baseline), patterns);
+  Acceptance done = update(std::move(baseline));
   if (const std::string after = baseline_to_json(done.baseline); after != before)
     write_atomically(path, after);
   return done;

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <vector>
+#include <functional>
 
 #include "model/acceptance.h"
 
 namespace grindgate {
 
-// Applies accept_results to the baseline file, which need not exist yet.
-Acceptance accept_into(const std::filesystem::path& path, const Results& results,
-                       const std::vector<std::string>& patterns);
+// Replaces the baseline in a file with the one that `update` makes of it. If the file does not
+// exist yet, `update` gets an empty baseline.
+Acceptance update_baseline(const std::filesystem::path& path,
+                           const std::function<Acceptance(Results)>& update);
 
 }  // namespace grindgate

@@ -37,6 +37,24 @@ inline TestResult ended(const std::string& id, Outcome outcome) {
   return {.id = id, .outcome = outcome};
 }
 
+// A case of the parameterised test "t::Sizes/Sort.Runs".
+inline TestResult case_at(int index, const std::string& parameter, std::uint64_t ir) {
+  TestResult test = with_ir("t::Sizes/Sort.Runs/" + std::to_string(index), ir);
+  test.parameter = parameter;
+  return test;
+}
+
+// A test whose instructions are shared equally among the functions.
+inline TestResult running(const std::string& id, std::uint64_t ir,
+                          std::vector<std::string> functions) {
+  TestResult test = with_ir(id, ir);
+  std::ranges::sort(functions);
+  for (const std::string& function : functions)
+    test.attribution.sites.emplace_back(Site{.function = function}).costs[Cost::ir] =
+        ir / functions.size();
+  return test;
+}
+
 inline Results run_of(std::vector<TestResult> tests) {
   std::ranges::sort(tests, {}, &TestResult::id);
   Results results{.tests = std::move(tests), .selections = {Selection{}}};

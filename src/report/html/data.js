@@ -4,8 +4,8 @@
 /**
  * @typedef {{key: string, label: string, unit: string}} Metric
  * @typedef {{metric: string, current: number, baseline: ?number, status: string, change: string,
- *   limit: string, headroom: ?number, spread: string}} Comparison
- * @typedef {{id: string, state: string, hint: string, comparisons: Comparison[],
+ *   limit: string, headroom: ?number, spread: string, judged: string}} Comparison
+ * @typedef {{id: string, state: string, isSetup: boolean, hint: string, comparisons: Comparison[],
  *   index: number}} Test
  * @typedef {{name: string, calls: number, ir: number}} Call
  * @typedef {{name: string, place: string, calls: number, self: number, inclusive: number,
@@ -21,14 +21,14 @@
  * @typedef {{label: string, caveat: string, ofChange: boolean, total: string,
  *   rows: BlameRow[]}} Blame
  * @typedef {{name: string, ir: ?number, heap: ?number}} Process
- * @typedef {{cause: string, output: string, notes: string[], reproduce: string, folder: string,
- *   processes: Process[], blames: Blame[], profile: ?Profile}} TestBody
+ * @typedef {{cause: string, output: string, notes: string[], warnings: string[], reproduce: string,
+ *   folder: string, processes: Process[], blames: Blame[], profile: ?Profile}} TestBody
  * @typedef {{passed: boolean, headline: string, duration: string,
  *   counts: {state: string, count: number}[], problems: string[], notices: string[],
- *   causes: {name: string, place: string, description: string}[],
+ *   warnings: string[], causes: {name: string, place: string, description: string}[],
  *   review: ?{base: string, edits: string[]}, accept: string, advice: string,
  *   metrics: Metric[]}} Summary
- * @typedef {Summary & {tests: Test[], bodies: number,
+ * @typedef {Summary & {tests: Test[], setups: Test[], bodies: number,
  *   body: (test: Test) => ?TestBody}} GateReport
  */
 
@@ -54,12 +54,14 @@ function unpack(value, strings) {
 function loadReport(json) {
   const {strings, root: [summary, rows, [, ...bodies]]} = JSON.parse(json);
   /** @type {Test[]} */
-  const tests = unpack(rows, strings);
-  tests.forEach((test, index) => (test.index = index));
+  const all = unpack(rows, strings);
+  all.forEach((test, index) => (test.index = index));
+  const setups = all.filter((test) => test.isSetup);
   return {
     ...unpack(summary, strings),
-    tests,
-    bodies: Math.min(bodies.length, tests.length),
+    tests: all.filter((test) => !test.isSetup),
+    setups,
+    bodies: Math.max(0, Math.min(bodies.length, all.length) - setups.length),
     body: (test) => unpack(bodies[test.index] ?? null, strings),
   };
 }

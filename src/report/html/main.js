@@ -29,7 +29,8 @@ function start() {
 
   function route() {
     const previous = open;
-    open = report.tests.find((test) => location.hash === `#${encodeURIComponent(test.id)}`);
+    open = [...report.tests, ...report.setups]
+        .find((test) => location.hash === `#${encodeURIComponent(test.id)}`);
     byId('overview').hidden = Boolean(open);
     byId('test').hidden = !open;
     byId('test').replaceChildren(open ? testPage(report, open) : '');

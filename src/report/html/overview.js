@@ -38,6 +38,7 @@ function reportBanners(report) {
   const {review} = report;
   return [
     ...report.notices.map((notice) => banner('warned', 'Notice', notice)),
+    ...report.warnings.map((warning) => banner('warned', 'Warning', warning)),
     ...report.problems.map((problem) => banner('error', 'Error', problem)),
     ...report.causes.map(({name, place, description}) => banner('regressed', 'Common cause',
         el('code', {}, name), place && el('span', 'muted', ` at ${place}`), ` ${description}.`)),
@@ -76,6 +77,23 @@ function metricColumn(metric) {
   };
 }
 
+/** @param {Test} test */
+function testLink(test) {
+  return el('span', 'name',
+      el('a', {href: `#${encodeURIComponent(test.id)}`, id: `row-${test.index}`}, test.id),
+      test.hint && el('small', 'hint', test.hint));
+}
+
+/** @param {GateReport} report */
+function setupsCard(report) {
+  if (report.setups.length === 0) return null;
+  const columns = report.metrics.filter(({key}) => key === 'ir' || key === 'peak_heap')
+      .map(metricColumn);
+  return card('Set-up', 'Static initialisers, and global and suite set-up and tear-down',
+      table(['Status', 'Program', ...columns.map(({title}) => `>${title}`)], report.setups.map(
+          (setup) => [badge(setup.state), testLink(setup), ...columns.map((c) => c.cell(setup))])));
+}
+
 /**
  * The four metrics that are gated by default, and any other that breaks a limit.
  * @param {GateReport} report
@@ -87,13 +105,9 @@ function testColumns(report) {
       .filter((c) => usual.includes(c.metric) || c.status === 'broken' || c.status === 'warned')
       .map((comparison) => comparison.metric));
   const shown = report.metrics.filter(({key}) => keys.has(key));
-  /** @param {Test} test */
-  const link = (test) => el('span', 'name',
-      el('a', {href: `#${encodeURIComponent(test.id)}`, id: `row-${test.index}`}, test.id),
-      test.hint && el('small', 'hint', test.hint));
   return [
     {title: 'Status', numeric: false, first: 1, cell: (t) => badge(t.state), key: (t) => t.index},
-    {title: 'Test', numeric: false, first: 1, cell: link, key: (t) => t.id},
+    {title: 'Test', numeric: false, first: 1, cell: testLink, key: (t) => t.id},
     ...shown.map(metricColumn),
     {title: 'Headroom', numeric: true, first: 1, cell: (t) => gauge(closestToLimit(t)),
       key: (t) => closestToLimit(t)?.headroom ?? undefined},
@@ -222,6 +236,7 @@ function overviewPage(report) {
   const {node, selected} = testsTable(report);
   const page = el('div', 'stack', verdictHeading(report), ...reportBanners(report),
       commandBox('To accept these figures', report.accept),
-      report.advice && el('p', 'muted', report.advice), report.tests.length > 0 && node);
+      report.advice && el('p', 'muted', report.advice), report.tests.length > 0 && node,
+      setupsCard(report));
   return {page, selected};
 }

@@ -10,7 +10,7 @@ function comparisonsCard(test, metrics) {
   const rows = metrics.flatMap(({key, label, unit}) =>
     test.comparisons.filter((c) => c.metric === key).map((comparison) => [
       el('span', {}, capitalised(label), comparison.spread &&
-          el('small', 'warned', `unsteady: ${comparison.spread}; the best run is judged`)),
+          el('small', 'warned', `unsteady: ${comparison.spread}; ${comparison.judged}`)),
       formatValue(unit, comparison.baseline), formatValue(unit, comparison.current),
       el('span', comparison.status, comparison.change), comparison.limit, gauge(comparison)]));
   return card('Figures and budgets', '',
@@ -55,6 +55,7 @@ function testCards(report, test, body) {
   }
   return [
     body.cause && banner(test.state, 'Cause', body.cause),
+    ...body.warnings.map((warning) => banner('warned', 'Warning', warning)),
     ...body.notes.map((note) => banner('', 'Note', note)),
     commandBox('To reproduce', body.reproduce),
     body.output && card('Output', '', el('pre', {tabindex: 0}, body.output)),

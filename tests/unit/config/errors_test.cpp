@@ -129,7 +129,7 @@ TEST(ConfigFault, PastALimitOfSizeOrNesting) {
   }
   std::string rules = "budgets:\n";
   for (int i = 0; i < 1000; ++i) rules += "- {tests: t, ir: 5}\n";
-  EXPECT_EQ(parse_config(rules, "g.yml").budgets.rules.size(), 1001U);
+  EXPECT_EQ(parse_config(rules, "g.yml").budgets.rules.size(), 1002U);
 
   const auto error_at = [](const std::string& text) {
     return error_of([&] { parse_config(text, "g.yml"); });

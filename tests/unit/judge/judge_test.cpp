@@ -67,7 +67,7 @@ TEST(Judge, ANewTestPassesOnItsCeilingsAndTheHeadlineSaysSo) {
   EXPECT_EQ(outcome_of(two_tests(), one), "0: All 2 tests are within budget; 1 new");
   EXPECT_EQ(outcome_of(two_tests(), one, "budgets: [{tests: 'a::2', ir: 5}]"),
             "1: 1 of 2 tests is over budget");
-  EXPECT_EQ(outcome_of(two_tests(), run_of({measured("renamed::1")})),
+  EXPECT_EQ(outcome_of(two_tests(), Results{}),
             "0: All 2 tests are within budget, but none has a baseline");
 }
 
@@ -140,6 +140,99 @@ TEST(Judge, TheWorstRegressionComesFirst) {
   std::string order;
   for (const auto& test : judge(results, &baseline, budgets_of("")).tests) order += test.id;
   EXPECT_EQ(order, "cba");
+}
+
+TestResult with_runs(const std::vector<std::uint64_t>& instructions) {
+  TestResult test = with_ir("a::1", instructions.front());
+  for (const std::uint64_t ir : instructions) test.runs.push_back(with_ir("", ir).counters);
+  return test;
+}
+
+TEST(Judge, ARunFarBelowTheBaselineIsNoEvidenceOfAPass) {
+  const Results baseline = run_of({measured("a::1")});
+  const Results cached = run_of({with_runs({9'000'000, 20'000, 20'000})});
+  const Verdict verdict = judge(cached, &baseline, budgets_of(""));
+  EXPECT_EQ(verdict.exit_code, ExitCode::over_budget);
+  EXPECT_EQ(verdict.tests[0].comparisons[0].current, 9'000'000);
+  EXPECT_THAT(notice_texts(verdict), ElementsAre(HasSubstr("had runs far below the baseline")));
+  EXPECT_TRUE(took_cheaper_path(with_ir("a::1", 20'000), &baseline));
+  EXPECT_FALSE(took_cheaper_path(with_ir("a::1", 900'000), &baseline));
+
+  EXPECT_EQ(outcome_of(run_of({with_runs({1'100'000, 900'000})}), baseline),
+            "0: 1 test is within budget");
+  EXPECT_EQ(outcome_of(run_of({with_runs({20'000, 30'000})}), baseline),
+            "0: 1 test is within budget; 1 improved");
+}
+
+Results with_memory(std::uint64_t heap, std::optional<std::uint64_t> untracked) {
+  TestResult test = measured("a", {{Counter::peak_heap, heap}});
+  if (untracked) test.counters[Counter::untracked_bytes] = *untracked;
+  return run_of({test});
+}
+
+TEST(Judge, HeapThatMovedOutOfMassifsSightIsNoImprovement) {
+  const Results moved = with_memory(0, 8 << 20);
+  const Results baseline = with_memory(8 << 20, 0);
+  const Verdict verdict = judge(moved, &baseline, budgets_of(""));
+  EXPECT_EQ(headline_of(verdict), "Passed, with warnings on 1 of 1 test");
+  EXPECT_EQ(verdict.tests[0].comparisons[1].status, Status::unchanged);
+  EXPECT_EQ(outcome_of(moved, with_memory(8 << 20, {})), "0: 1 test is within budget");
+  EXPECT_EQ(outcome_of(with_memory(0, 4096), baseline), "0: 1 test is within budget; 1 improved");
+  EXPECT_THAT(outcome_of(moved, with_memory(8 << 20, {}),
+                         "budgets: [{tests: a, untracked_bytes: {severity: fail}}]"),
+              testing::StartsWith("3: "));
+}
+
+TEST(Judge, WhatTheConfigLeavesOutIsMissingUnlessItRegressed) {
+  Results base = two_tests();
+  base.left_out = {{"a::1", {Tool::callgrind}}, {"a::Slow", {}, true}};
+  EXPECT_EQ(outcome_of(two_tests(), base), "0: All 2 tests are within budget; 2 missing");
+  EXPECT_EQ(outcome_of(two_tests(), base, "on_missing: fail"), "1: 2 baseline tests are missing");
+  EXPECT_EQ(
+      outcome_of(run_of({measured("a::1", {{Counter::peak_heap, 900'000}}), measured("a::2")}),
+                 base),
+      "1: 1 of 2 tests is over budget");
+  const Results results = two_tests();
+  EXPECT_EQ(
+      cause_text(judge(results, &base, budgets_of("")).tests[0]),
+      "the merge base's config measures it with callgrind, and this change's config does not");
+}
+
+TEST(Judge, AToolchainKeyThatTheBaselineLacksIsNoDifference) {
+  Results results = two_tests();
+  results.conditions["a"].toolchain["flags"] = "-O0";
+  Results baseline = two_tests();
+  EXPECT_EQ(outcome_of(results, baseline), "0: All 2 tests are within budget");
+  baseline.conditions["a"].toolchain["flags"] = "-O2";
+  EXPECT_THAT(outcome_of(results, baseline),
+              testing::EndsWith("the toolchain differs from the baseline's"));
+}
+
+TEST(Judge, TheContextIsMentionedOnlyWhereATestMoved) {
+  const auto on_cores = [](const std::string& cores, std::uint64_t ir) {
+    Results results = run_of({with_ir("a::1", ir), measured("b::1")});
+    results.conditions["a"].context["cores"] = cores;
+    results.conditions["b"].context["path"] = cores;
+    return results;
+  };
+  const Results baseline = on_cores("2", 1'000'000);
+  EXPECT_THAT(notice_texts(judge(on_cores("8", 1'000'000), &baseline, budgets_of(""))),
+              testing::IsEmpty());
+  EXPECT_THAT(notice_texts(judge(on_cores("8", 2'000'000), &baseline, budgets_of(""))),
+              ElementsAre(testing::EndsWith(": cores was \"2\" and is now \"8\".")));
+}
+
+TEST(Judge, AWildcardPatternThatNoGateIsKnownToMatchGivesANotice) {
+  Results results = two_tests();
+  results.selections = {{.excluded = {"b", "b::*"}}};
+  const Results baseline = run_of({measured("a::1"), measured("a::2"), measured("b::Other")});
+  const auto notices = [&](const std::string& pattern) {
+    return notice_texts(
+        judge(results, &baseline, budgets_of("budgets: [{tests: '" + pattern + "', ir: 2M}]")));
+  };
+  EXPECT_THAT(notices("*::Typo"), ElementsAre(HasSubstr("\"*::Typo\" matches no test")));
+  EXPECT_THAT(notices("*::Other"), testing::IsEmpty());
+  EXPECT_THAT(notices("b::New"), testing::IsEmpty());
 }
 
 }  // namespace

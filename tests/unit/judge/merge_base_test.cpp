@@ -18,7 +18,7 @@ Verdict against_base(const Results& base, const std::string& config = "") {
   static const Results results = run_of({measured("a::1"), measured("a::2")});
   const Budgets budgets = budgets_of(config);
   Verdict verdict = judge(results, &base, budgets);
-  account_for_base(verdict, base, budgets);
+  account_for_base(verdict, results, base, budgets);
   return verdict;
 }
 

@@ -9,6 +9,7 @@
 namespace grindgate {
 namespace {
 
+using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -100,6 +101,47 @@ TEST(Review, ShowsFiguresThatWereAcceptedUnderOtherSettings) {
   now.conditions["a"].settings["LL"] = "1 MiB";
   EXPECT_THAT(review_of(now, {"", one_of(1'000'000)}, {"", now}),
               ElementsAre(HasSubstr("other settings (LL was"), "accepted a"));
+}
+
+std::vector<std::string> config_edits(const std::string& before, const std::string& now) {
+  const Results same = one_of(1'000'000);
+  return review_of(same, {before, same}, {now, same});
+}
+
+TEST(Review, ListsEachEditOfWhatIsMeasured) {
+  const auto target = [](const std::string& keys) { return "targets: [{name: a, " + keys + "}]"; };
+  EXPECT_THAT(config_edits(target("command: ./a"), target("command: [./a, --skip]")),
+              ElementsAre(AllOf(HasSubstr("in the target a, command was"), HasSubstr("--skip"))));
+  for (const std::string setting :
+       {"env: {N: 1}", "pass_env: N", "tools: massif", "region: process", "framework: none",
+        "working_directory: data", "massif: {ignore_fn: f}", "callgrind: {LL: '64 MiB,16,64'}"}) {
+    const std::string key = setting.substr(0, setting.find(':'));
+    const std::string plain = target("command: ./a");
+    EXPECT_THAT(config_edits(plain, target("command: ./a, " + setting)),
+                ElementsAre(HasSubstr("in the target a, " + key)));
+    EXPECT_THAT(config_edits("", target(setting)),
+                ElementsAre(HasSubstr("in the target a, " + key)));
+    EXPECT_THAT(config_edits(plain, setting + '\n' + plain), ElementsAre(testing::StartsWith(key)));
+  }
+  EXPECT_THAT(config_edits("", "reruns: 50"), ElementsAre("reruns goes from 2 to 50"));
+  EXPECT_THAT(config_edits("", "reruns: 0\ntimeout: 5\ntargets: [{command: ./new, env: {N: 1}}]"),
+              IsEmpty());
+}
+
+TEST(Review, ListsWhatTheConfigLeavesOut) {
+  Results base = one_of(1'000'000);
+  base.left_out = {{"a", {Tool::callgrind}}, {"b::Slow", {}, true}};
+  EXPECT_THAT(review_of(one_of(1'000'000), {"", base}, {"", base}),
+              ElementsAre("the config no longer measures anything for b::Slow",
+                          "the config no longer runs callgrind for a"));
+}
+
+TEST(Review, EntriesThatOnlyFollowedTheirParametersAreNoEdit) {
+  const Results now = run_of({case_at(0, "100", 1'000'000), case_at(1, "10", 100'000)});
+  EXPECT_THAT(
+      review_of(now, {"", run_of({case_at(0, "10", 100'000), case_at(1, "100", 1'000'000)})},
+                {"", now}),
+      IsEmpty());
 }
 
 }  // namespace

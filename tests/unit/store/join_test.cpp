@@ -69,5 +69,20 @@ TEST(Join, KeepsEachPartsProblemsAndSelection) {
   EXPECT_EQ(joined.selections.size(), 2U);
 }
 
+TEST(Join, KeepsTheCostliestMeasurementOfASetup) {
+  std::vector<Part> parts;
+  for (const TestResult& setup : {ended(setup_id("a"), Outcome::refused), with_ir(setup_id("a"), 9),
+                                  with_ir(setup_id("a"), 5)}) {
+    Results results = run_of({measured("a::" + std::to_string(parts.size()))});
+    results.setups = {setup};
+    results.left_out = {{"a::Slow", {}, true}};
+    parts.push_back({"r.json", std::move(results)});
+  }
+  const Joined joined = join_results(std::move(parts));
+  EXPECT_TRUE(joined.errors.empty());
+  EXPECT_TRUE(joined.results.setups == std::vector{with_ir(setup_id("a"), 9)});
+  EXPECT_EQ(joined.results.left_out.size(), 1U);
+}
+
 }  // namespace
 }  // namespace grindgate

@@ -1,0 +1,256 @@
+#include "model/renames.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "model/conditions.h"
+#include "model/selection.h"
+#include "model/test_id.h"
+#include "util/text.h"
+
+namespace grindgate {
+namespace {
+
+// Tests whose names have nothing in common are compared each with each, up to this many pairs.
+constexpr std::size_t max_pairs = 1'000'000;
+
+// The cost of each function that a test ran, by key_of its site.
+using FunctionCosts = std::map<std::uint32_t, std::uint64_t>;
+
+// Whether a site says nothing about which code a test exercises: a placeholder such as
+// "(framework and libraries)", or a function that every test has or that is named after its test.
+bool is_scaffolding(const std::string& function) {
+  return function.starts_with('(') || function == "main" || contains(function, "_Test::") ||
+         function.ends_with("::test_method") || function.ends_with("_invoker");
+}
+
+Cost main_cost(const TestResult& test) {
+  return test.counters.contains(Counter::Ir) ? Cost::ir : Cost::peak_heap;
+}
+
+FunctionCosts functions_of(const TestResult& test) {
+  FunctionCosts functions;
+  for (const Site& site : test.attribution.sites) {
+    if (!is_scaffolding(site.function)) functions[key_of(site)] = site.costs[main_cost(test)];
+  }
+  for (const SmallSite& site : test.attribution.small) functions[site.key] = site.ir;
+  return functions;
+}
+
+// The test's own name in lower case, without its target, suite and index.
+std::string short_name(const std::string& id) {
+  std::string name = case_of(id).empty() ? id : case_of(group_of(id));
+  if (name.ends_with('#')) name.resize(std::min(name.rfind('/'), name.size()));
+  // A Catch2 or doctest name is a sentence, in which a full stop does not end a suite's name.
+  if (!contains(name, " ") && !case_of(id).empty()) name.erase(0, name.find_last_of("./") + 1);
+  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return name;
+}
+
+// Whether one name holds the other, or they differ in at most a quarter of their length.
+bool are_similar(const std::string& a, const std::string& b) {
+  const auto& [shorter, longer] = a.size() <= b.size() ? std::tie(a, b) : std::tie(b, a);
+  if (a == b || (shorter.size() >= 4 && contains(longer, shorter))) return true;
+  const auto head = std::ranges::mismatch(shorter, longer).in1 - shorter.begin();
+  const auto tail = std::mismatch(shorter.rbegin(), shorter.rend() - head, longer.rbegin()).first -
+                    shorter.rbegin();
+  return 4 * static_cast<std::size_t>(head + tail) >= 3 * longer.size();
+}
+
+// A new test or an entry that is gone, with what is needed to compare it with many others.
+struct Candidate {
+  explicit Candidate(const TestResult& of)
+      : test(&of),
+        group(group_of(of.id)),
+        name(short_name(of.id)),
+        index(split_index(of.id).value_or(IndexedId{}).index),
+        functions(functions_of(of)),
+        cost(value_of(metric_of(main_cost(of)), of.counters).value_or(0)) {}
+
+  const TestResult* test;
+  std::string group;
+  std::string name;
+  std::size_t index;
+  FunctionCosts functions;
+  double cost;
+  bool is_paired = false;
+};
+
+// What the functions that two tests share say about them.
+enum class Overlap {
+  differs,  // they exercise different code
+  unknown,  // they share too little of the project's code to tell
+  same,
+};
+
+// A regression may add functions and multiply costs, so this is measured from the old test's side.
+Overlap overlap_of(const Candidate& now, const Candidate& before) {
+  std::size_t shared = 0;
+  double shared_cost = 0;
+  for (const auto& [key, cost] : before.functions) {
+    if (!now.functions.contains(key)) continue;
+    ++shared;
+    shared_cost += static_cast<double>(cost);
+  }
+  if (10 * shared < 7 * before.functions.size()) return Overlap::differs;
+  const bool lists_all = before.test->attribution.cutoff[Cost::ir] == 0;
+  const bool is_swamped = lists_all && 4 * shared < now.functions.size();
+  return shared == 0 || is_swamped || 10 * shared_cost < before.cost ? Overlap::unknown
+                                                                     : Overlap::same;
+}
+
+struct Pairing {
+  Candidate* now;
+  Candidate* before;
+  Overlap overlap;
+  bool names_are_similar;
+
+  // The best pairing is the smallest.
+  auto rank() const {
+    return std::tuple(overlap != Overlap::same, !names_are_similar,
+                      std::abs(std::log((now->cost + 1) / (before->cost + 1))));
+  }
+};
+
+class RenameFinder {
+ public:
+  RenameFinder(const Results& results, const std::vector<const TestResult*>& added,
+               const Results& baseline, const std::vector<const TestResult*>& gone)
+      : results_(results), baseline_(baseline) {
+    for (const TestResult* test : added) added_.emplace_back(*test);
+    for (const TestResult* entry : gone) gone_.emplace_back(*entry);
+  }
+
+  // The strongest evidence goes first: a case that kept its whole name in another program, then a
+  // test that kept its own name in another suite, and then any other.
+  std::vector<Rename> run() {
+    pair_by([](const Candidate& one) { return case_of(one.group); });
+    pair_by([](const Candidate& one) { return one.name; });
+    pair_by([](const Candidate&) { return std::string("all"); });
+    return std::move(renames_);
+  }
+
+ private:
+  // A program that the run may only have left out still has its tests, unless it was renamed as a
+  // whole: the new target then has at least half of its cases.
+  bool replaces(const std::string& target, const std::string& old_target) {
+    const auto [known, is_new] = replacements_.try_emplace({target, old_target}, false);
+    if (!is_new || has_target(baseline_, target)) return known->second;
+    std::size_t cases = 0;
+    std::size_t found = 0;
+    for (const TestResult& entry : baseline_.tests) {
+      if (target_of(entry.id) != old_target) continue;
+      ++cases;
+      if (find_test(results_, target + entry.id.substr(old_target.size())) != nullptr) ++found;
+    }
+    known->second = 2 * found >= cases;
+    return known->second;
+  }
+
+  bool may_be_same(const Candidate& now, const Candidate& before) {
+    const TestResult& test = *now.test;
+    const TestResult& entry = *before.test;
+    const bool has_parameters = !test.parameter.empty() && !entry.parameter.empty();
+    const auto both_or_neither = [&](Counter counter) {
+      return test.counters.contains(counter) == entry.counters.contains(counter);
+    };
+    if (now.group == before.group || !both_or_neither(Counter::Ir) ||
+        !both_or_neither(Counter::peak_heap) ||
+        (has_parameters ? test.parameter != entry.parameter : now.index != before.index))
+      return false;
+    if (may_have_omitted(results_, target_of(entry.id)) &&
+        !replaces(target_of(test.id), target_of(entry.id)))
+      return false;
+    return conditions_for(results_, test.id).settings ==
+           conditions_for(baseline_, entry.id).settings;
+  }
+
+  static bool only_moved(const Candidate& now, const Candidate& before) {
+    const std::string name = case_of(now.group);
+    return !name.empty() && name == case_of(before.group);
+  }
+
+  // Whether no other test, old or new, could be mistaken for one of these two.
+  bool is_distinctive(const Candidate& now, const Candidate& before) {
+    if (profiles_.empty()) {
+      for (const TestResult& entry : baseline_.tests)
+        profiles_.emplace_back(group_of(entry.id), functions_of(entry));
+      for (const Candidate& one : added_) profiles_.emplace_back(one.group, one.functions);
+    }
+    const auto key = [](const auto& function) { return function.first; };
+    FunctionCosts shared = before.functions;
+    std::erase_if(shared, [&](const auto& one) { return !now.functions.contains(one.first); });
+    const bool is_exact =
+        shared.size() == before.functions.size() && shared.size() == now.functions.size();
+    return std::ranges::none_of(profiles_, [&](const auto& profile) {
+      const auto& [group, functions] = profile;
+      return group != before.group && group != now.group &&
+             (!is_exact || functions.size() == shared.size()) &&
+             std::ranges::includes(functions, shared, {}, key, key);
+    });
+  }
+
+  bool is_probable(const Pairing& pairing) {
+    if (only_moved(*pairing.now, *pairing.before)) return pairing.overlap != Overlap::differs;
+    return pairing.overlap == Overlap::same &&
+           (pairing.names_are_similar || is_distinctive(*pairing.now, *pairing.before));
+  }
+
+  void pair_among(const std::vector<Candidate*>& added, const std::vector<Candidate*>& gone) {
+    if (added.size() * gone.size() > max_pairs) return;
+    std::vector<Pairing> pairings;
+    for (Candidate* now : added) {
+      for (Candidate* before : gone) {
+        if (!may_be_same(*now, *before)) continue;
+        const Pairing pairing{now, before, overlap_of(*now, *before),
+                              are_similar(now->name, before->name)};
+        if (pairing.overlap == Overlap::same || only_moved(*now, *before) ||
+            (pairing.overlap == Overlap::unknown && pairing.names_are_similar))
+          pairings.push_back(pairing);
+      }
+    }
+    std::ranges::stable_sort(pairings, {}, &Pairing::rank);
+    for (const Pairing& pairing : pairings) {
+      if (pairing.now->is_paired || pairing.before->is_paired) continue;
+      pairing.now->is_paired = pairing.before->is_paired = true;
+      renames_.push_back({pairing.now->test, pairing.before->test, is_probable(pairing)});
+    }
+  }
+
+  // Compares the candidates that are left and have the same key, unless that is empty.
+  template <typename Key>
+  void pair_by(Key key_for) {
+    std::map<std::string, std::pair<std::vector<Candidate*>, std::vector<Candidate*>>> buckets;
+    for (Candidate& one : added_) {
+      if (!one.is_paired) buckets[key_for(one)].first.push_back(&one);
+    }
+    for (Candidate& one : gone_) {
+      if (!one.is_paired) buckets[key_for(one)].second.push_back(&one);
+    }
+    buckets.erase("");
+    for (const auto& [key, bucket] : buckets) pair_among(bucket.first, bucket.second);
+  }
+
+  const Results& results_;
+  const Results& baseline_;
+  std::vector<Candidate> added_;
+  std::vector<Candidate> gone_;
+  std::vector<std::pair<std::string, FunctionCosts>> profiles_;       // with each test's group
+  std::map<std::pair<std::string, std::string>, bool> replacements_;  // the answers of replaces()
+  std::vector<Rename> renames_;
+};
+
+}  // namespace
+
+std::vector<Rename> find_renames(const Results& results,
+                                 const std::vector<const TestResult*>& added,
+                                 const Results& baseline,
+                                 const std::vector<const TestResult*>& gone) {
+  if (added.empty() || gone.empty()) return {};
+  return RenameFinder(results, added, baseline, gone).run();
+}
+
+}  // namespace grindgate

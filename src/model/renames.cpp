@@ -135,14 +135,14 @@ class RenameFinder {
 
  private:
   // A program that the run may only have left out still has its tests, unless it was renamed as a
-  // whole: the new target then has at least half of its cases.
+  // whole: the new target then has at least half of the cases that the run covers.
   bool replaces(const std::string& target, const std::string& old_target) {
     const auto [known, is_new] = replacements_.try_emplace({target, old_target}, false);
     if (!is_new || has_target(baseline_, target)) return known->second;
     std::size_t cases = 0;
     std::size_t found = 0;
     for (const TestResult& entry : baseline_.tests) {
-      if (target_of(entry.id) != old_target) continue;
+      if (target_of(entry.id) != old_target || !would_have(results_, entry.id)) continue;
       ++cases;
       if (find_test(results_, target + entry.id.substr(old_target.size())) != nullptr) ++found;
     }

@@ -169,6 +169,9 @@ TEST(Renames, AProgramThatWasNotRunIsOnlyReplacedByOneWithItsCases) {
   Results now = run_of({with_ir("u::Smoke", 9'000'000)});
   now.selections[0].some_targets = true;
   EXPECT_EQ(states_of(now, old), "new u::Smoke, missing t::A, missing t::B, missing t::Smoke");
+  Results filtered = now;
+  filtered.selections[0].filters = {"t::Smoke", "u::Smoke"};
+  EXPECT_EQ(states_of(filtered, old), "regressed u::Smoke<t::Smoke");
   now.tests.insert(now.tests.begin(), measured("u::A"));
   EXPECT_EQ(states_of(now, old), "regressed u::Smoke<t::Smoke, missing t::B, unchanged u::A<t::A");
 }

@@ -1,5 +1,7 @@
 #include "backend/lines.h"
 
+#include "util/text.h"
+
 namespace grindgate {
 
 bool LineReader::next(std::string_view& line) {
@@ -13,7 +15,8 @@ bool LineReader::next(std::string_view& line) {
     if (held > max_line) throw damaged("a line is longer than 16 MiB");
     buffer_.resize(held + chunk);
     buffer_.resize(held + in_.read(&buffer_[held], chunk).gcount());
-    if (buffer_.empty()) return false;
+    // An editor may leave spaces after the last newline.
+    if (buffer_.size() == held && trim(buffer_).empty()) return false;
     if (buffer_.size() == held) throw damaged("it ends in the middle of a line");
     end = buffer_.find('\n', held);
   }

@@ -10,6 +10,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,7 +49,8 @@ struct Image {
   std::uint64_t ballast = 0;  // the bytes of ballast that the probe added at those forks
   bool counted = false;       // the region was open at some time
   bool region_is_open = false;
-  std::string exec_path;  // the program that it became inside the region
+  std::string exec_path;              // the program that it became inside the region
+  std::uint64_t untracked_bytes = 0;  // the peak of the memory that massif could not see
 
   // "<pid>.<number>", as in the names of its files.
   std::string key() const;
@@ -70,6 +72,12 @@ struct FinishedRun {
   const ProfileFiles& files;
 };
 
+// The files outside its temporary directory that one run of a test used, by absolute path.
+struct UsedFiles {
+  std::set<std::string> written;
+  std::set<std::string> looked_up;  // read or looked for before the run wrote them, if it did
+};
+
 // One tool's figures for one test.
 struct Figures {
   Counters counters;
@@ -79,6 +87,7 @@ struct Figures {
   std::vector<std::string> warnings;       // as in TestResult
   Detail detail;                           // the tool's part, without source text or file names
   std::vector<std::string> files_to_keep;  // for the user, named as in ProfileFiles
+  UsedFiles used_files;
 };
 
 // A test that is being put together from files that the user made. Each tool adds to it in turn.

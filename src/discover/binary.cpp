@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "discover/allocators.h"
 #include "discover/launchers.h"
 #include "discover/sandbox.h"
 #include "os/debug_info.h"
@@ -98,19 +99,9 @@ void Binary::check_runtime(const Target& target) const {
   }
   if (!target.tools.contains(Tool::massif) || target.massif.pages_as_heap) return;
   auto unseen = find({"malloc"}, Where::defined_in_program);
-  if (unseen.empty())
-    unseen = find({"mallocx", "je_malloc*", "mi_*alloc*", "mi_new*", "tc_*alloc*", "tc_new*"},
-                  Where::in_own_files);
-  // Under massif, the probe's operator new runs in place of a library's. That is only right if the
-  // library is a C++ runtime or a complete malloc replacement.
+  if (unseen.empty()) unseen = find(own_allocator_functions(), Where::in_own_files);
   for (const File& file : std::span(files_).subspan(1)) {
-    const auto defines = [&](std::string_view name) {
-      return std::ranges::any_of(file.symbols, [&](const Symbol& symbol) {
-        return symbol.defined && symbol.name == name;
-      });
-    };
-    if (file.is_own && (defines("_Znwm") || defines("_Znam")) &&
-        !defines("_ZSt15get_new_handlerv") && !defines("malloc")) {
+    if (file.is_own && replaces_only_new(file.symbols)) {
       throw refusal(
           "its library {} replaces operator new, which would not run under massif; link that "
           "operator into the program itself, or set \"tools: [callgrind]\"",
@@ -153,6 +144,10 @@ bool Binary::has_markers() const {
            (contains(code, "\x01\x00TC"sv) || contains(code, "\x02\x00TC"sv) ||
             contains(code, "\x05\x00TC"sv));
   });
+}
+
+std::string Binary::heap_warning() const {
+  return is_wrapper() ? "" : inlined_new_warning(*files_[0].elf, files_[0].symbols);
 }
 
 bool Binary::uses_openmp() const {

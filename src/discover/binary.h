@@ -25,6 +25,8 @@ class Binary {
   bool defines_all(const std::vector<std::string>& globs) const;
   // Whether it can switch callgrind on or off, or clear its counts.
   bool has_markers() const;
+  // Why massif may miss some of its memory; empty if nothing suggests that.
+  std::string heap_warning() const;
   bool uses_openmp() const;
   // The program and the libraries that belong to the project, by their paths.
   std::vector<std::string> own_files() const;

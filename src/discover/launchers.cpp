@@ -65,10 +65,15 @@ void unwrap_launchers(Target& target) {
   unwrap_launchers(target);
 }
 
+bool is_shell(const std::string& path) {
+  return glob_match_any({"sh", "bash", "dash", "zsh", "ksh"},
+                        std::filesystem::path(path).filename());
+}
+
 bool is_launcher(const std::vector<std::string>& command) {
   const std::filesystem::path path = command.at(0);
   const std::string name = path.filename();
-  if (glob_match_any({"sh", "bash", "dash", "zsh", "ksh"}, name)) return true;
+  if (is_shell(path)) return true;
   if (name == "cmake") {
     const auto runs_script = [](const std::string& argument) { return argument.starts_with("-P"); };
     return std::ranges::any_of(command, runs_script) ||

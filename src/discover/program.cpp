@@ -144,6 +144,7 @@ Program inspect(Target target, const Workspace& workspace) {
   program.conditions.settings = option_settings(target);
   program.conditions.settings["region"] = std::string(name_in(region_names, region.kind)) +
                                           (region.function.empty() ? "" : ' ' + region.function);
+  program.heap_warning = binary.heap_warning();
   add_build_facts(program, binary);
   return program;
 }

@@ -21,6 +21,7 @@ struct Program {
   std::vector<Case> cases;      // a plain program has one, without a name
   Conditions conditions;
   std::vector<std::string> notices;
+  std::string heap_warning;  // applies to each of its tests, unless it is empty
 
   Arguments own_arguments() const { return {target.command.begin() + 1, target.command.end()}; }
 };

@@ -5,6 +5,8 @@
 #include "backend/backend.h"
 #include "backend/lines.h"
 #include "backend/log.h"
+#include "discover/allocators.h"
+#include "discover/launchers.h"
 #include "os/elf.h"
 #include "util/error.h"
 #include "util/glob.h"
@@ -14,10 +16,13 @@ namespace grindgate {
 namespace {
 
 // For a script, Valgrind reports the script's own path and not that of its interpreter.
-bool is_script_or_system_program(const std::string& path, const Target& target) {
+bool is_wrapper_or_system_program(const std::string& path, const Target& target) {
   const auto file = std::filesystem::path(target.working_directory) / path;
-  return glob_match_any({"/bin/*", "/sbin/*", "/usr/bin/*", "/usr/sbin/*", "*/bin/cmake"}, path) ||
-         (exists(file) && !ElfFile::open(file));
+  std::error_code ignored;
+  return glob_match_any({"/bin/*", "/sbin/*", "/usr/bin/*", "/usr/sbin/*", "/usr/lib/cargo/bin/*",
+                         "*/bin/cmake"},
+                        path) ||
+         equivalent(file, target.command.at(0), ignored) || (exists(file) && !ElfFile::open(file));
 }
 
 // Every process under Valgrind has a log, even one that the probe has not reported.
@@ -40,18 +45,40 @@ void check_all_followed(const Trace& trace, const ProfileFiles& files) {
   }
 }
 
-std::vector<const Image*> counted_images(const Program& program, const Trace& trace) {
+// The images that count. Under a wrapper, that leaves out the wrapper and the system's programs
+// unless `with_launchers` is set.
+std::vector<const Image*> counted_images(const Program& program, const Trace& trace,
+                                         bool with_launchers) {
+  const Target& target = program.target;
+  const bool counts_all =
+      with_launchers || !program.is_wrapper || target.region.kind == RegionKind::test;
   std::vector<const Image*> images;
   for (const Image& image : trace.test_images()) {
-    const bool is_launcher = program.is_wrapper && program.target.region.kind != RegionKind::test &&
-                             is_script_or_system_program(image.path, program.target);
-    if (image.counted && !is_launcher) images.push_back(&image);
+    if (image.counted && (counts_all || !is_wrapper_or_system_program(image.path, target)))
+      images.push_back(&image);
   }
-  if (images.empty())
-    throw refusal(
-        "the script starts no program but the system's own; make the program to measure the "
-        "command");
   return images;
+}
+
+// A launcher such as "cmake -P" may be the test itself, which a script or a shell never is.
+bool is_compiled_launcher(const Program& program) {
+  const std::string& path = program.target.command.at(0);
+  return program.is_wrapper && !is_shell(path) && ElfFile::open(path);
+}
+
+void add_warnings(const SessionPlan& plan, const TestEvents& events, Figures& figures) {
+  if (events.thread_cut_off) {
+    figures.warnings.emplace_back(
+        "A thread that it started was still running at its end, so the rest of that thread's work "
+        "is not counted. Join the thread before the test ends.");
+  }
+  if (!figures.counters.contains(Counter::untracked_bytes)) return;
+  if (!plan.program->heap_warning.empty()) figures.warnings.push_back(plan.program->heap_warning);
+  // A library comes before those that it needs, so the first is the one to build differently.
+  for (const std::string& library : events.late_libraries) {
+    if (std::string warning = late_allocator_warning(library); !warning.empty())
+      return figures.warnings.push_back(std::move(warning));
+  }
 }
 
 }  // namespace
@@ -71,14 +98,28 @@ Figures collect(const SessionPlan& plan, const Trace& trace, const ProfileFiles&
                 CodeIndex& index) {
   const Program& program = *plan.program;
   check_all_followed(trace, files);
-  const FinishedRun run{program.target, plan.markers, counted_images(program, trace),
-                        trace.events.heap_unseen, files};
+  std::vector<const Image*> images = counted_images(program, trace, false);
+  const bool measures_launcher = images.empty() && is_compiled_launcher(program);
+  if (measures_launcher) images = counted_images(program, trace, true);
+  if (images.empty())
+    throw refusal(
+        "the script starts no program but the system's own; make the program to measure the "
+        "command");
+  const FinishedRun run{program.target, plan.markers, images, trace.events.heap_unseen, files};
   try {
     Figures figures = backend_for(plan.tool).collect(run, index);
-    if (program.is_wrapper)
+    if (measures_launcher) {
+      figures.warnings.push_back(fmt::format(
+          "It starts no program of the project, so the figures are those of {} and the system's "
+          "programs. Make the program to measure the command, or leave this test out.",
+          object_name(program.target.command.at(0))));
+    } else if (program.is_wrapper) {
       figures.notes.emplace(
           figures.notes.begin(),
           "The figures leave out the wrapper and the system's programs that it ran.");
+    }
+    add_warnings(plan, trace.events, figures);
+    figures.used_files = trace.events.files;
     return figures;
   } catch (const DamagedProfile& error) {
     throw refusal("{}. Valgrind leaves such a file when the disk is full; free some space in /tmp",

@@ -31,7 +31,8 @@ Installation find_installation(const std::string& valgrind) {
 
   installation.probes =
       fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/grindgate";
-  for (const char* library : {protocol::probe_library, protocol::heap_library}) {
+  for (const char* library :
+       {protocol::probe_library, protocol::files_library, protocol::heap_library}) {
     if (!fs::exists(installation.probes / library)) {
       throw refusal("the probe {} is missing; install grindgate whole, with lib/ beside bin/",
                     (installation.probes / library).string());

@@ -6,6 +6,7 @@
 #include <future>
 
 #include "exec/kept_profiles.h"
+#include "exec/left_files.h"
 #include "exec/queue.h"
 #include "exec/serve.h"
 #include "util/error.h"
@@ -77,6 +78,7 @@ Conditions conditions_of(const Program& program, const Installation& installatio
 
 Measured measure(const std::vector<PlannedTest>& tests, const ExecContext& context,
                  const std::filesystem::path& folder) {
+  const FileTime start = file_time_now();
   KeptProfiles kept(folder);
   Queue queue(tests, context.jobs, context.on_progress);
   const auto work = [&] {
@@ -101,6 +103,7 @@ Measured measure(const std::vector<PlannedTest>& tests, const ExecContext& conte
   for (std::size_t i = 0; i < tests.size(); ++i) {
     TestResult& test = measured.tests.emplace_back(result_of(tests[i], jobs[i]));
     if (test.outcome == Outcome::measured) test.profiles = kept.folder_of(i);
+    warn_of_left_files(jobs[i], start, test);
   }
   return measured;
 }

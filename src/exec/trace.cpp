@@ -70,6 +70,24 @@ void Trace::record(const protocol::TraceEvent& message) {
     case Event::exec: image.exec_path = message.path; break;
     case Event::no_exec: image.exec_path.clear(); break;
     case Event::unseen: events.heap_unseen = true; break;
+    case Event::untracked:
+      image.untracked_bytes = std::max(image.untracked_bytes, message.number);
+      break;
+    case Event::library: {
+      const std::string path = working_directory_ / message.path;
+      if (std::ranges::count(events.late_libraries, path) == 0)
+        events.late_libraries.push_back(path);
+      break;
+    }
+    case Event::thread: events.thread_cut_off = true; break;
+    case Event::write:
+      (image.region_is_open ? events.files.written : written_by_set_up_).insert(message.path);
+      break;
+    case Event::lookup:
+      if (!events.files.written.contains(message.path) &&
+          !written_by_set_up_.contains(message.path))
+        events.files.looked_up.insert(message.path);
+      break;
     case Event::started:
       // Some versions of GoogleTest run a test although its suite's set-up asked to skip it.
       if (from_test && events.started++ == 0) events.skipped = false;

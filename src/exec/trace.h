@@ -4,7 +4,9 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -19,9 +21,12 @@ struct TestEvents {
   int finished = 0;  // how often that code ran to its end
   bool failed = false;
   bool skipped = false;
-  bool called_exit = false;      // the test's own code called exit()
-  bool called_raw_exit = false;  // some process left through _exit()
-  bool heap_unseen = false;      // an operator new took memory that massif cannot see
+  bool called_exit = false;                 // the test's own code called exit()
+  bool called_raw_exit = false;             // some process left through _exit()
+  bool heap_unseen = false;                 // an operator new took memory that massif cannot see
+  bool thread_cut_off = false;              // a thread still had work to do when the region ended
+  std::vector<std::string> late_libraries;  // loaded with dlopen, in order; only under massif
+  UsedFiles files;
 };
 
 // What the probe has reported about the processes of one run of Valgrind.
@@ -54,6 +59,7 @@ class Trace {
   std::vector<Image> images_;
   std::size_t server_count_ = 0;
   int forks_ = 0;
+  std::set<std::string> written_by_set_up_;
   std::optional<pid_t> test_pid_;  // the process in which the framework began the test
 };
 

@@ -31,6 +31,14 @@ std::size_t output_limit_for(const ExitRules& rules) {
   return is_searched ? 32 << 20 : 64 << 10;
 }
 
+const char* probe_library_for(const SessionPlan& plan, protocol::Meter meter) {
+  if (meter == protocol::Meter::heap || meter == protocol::Meter::stacks)
+    return protocol::heap_library;
+  const bool massif_watches_files =
+      plan.tool != Tool::massif && plan.program->target.tools.contains(Tool::massif);
+  return massif_watches_files ? protocol::probe_library : protocol::files_library;
+}
+
 protocol::Scope scope_for(const SessionPlan& plan) {
   if (plan.selects_by_name()) return protocol::Scope::gtest_asking;
   if (plan.program->target.region.kind != RegionKind::test) return protocol::Scope::whole;
@@ -73,10 +81,7 @@ void ValgrindSession::add_probe_variables(Environment& env) const {
                                .directory = directory.c_str()};
   env[protocol::mode_variable] = protocol::to_text(mode).c_str();
   env[protocol::image_variable] = "000";
-  const bool needs_allocator =
-      mode.meter == protocol::Meter::heap || mode.meter == protocol::Meter::stacks;
-  const std::string probe = sandbox_.path() / "lib" /
-                            (needs_allocator ? protocol::heap_library : protocol::probe_library);
+  const std::string probe = sandbox_.path() / "lib" / probe_library_for(plan, mode.meter);
   env["LD_PRELOAD"] = probe + (env.contains("LD_PRELOAD") ? ':' + env["LD_PRELOAD"] : "");
 }
 

@@ -103,7 +103,8 @@ const Framework& boost_test() {
           .libraries = {"libboost_unit_test_framework"},
           .namespaces = {"boost::unit_test::", "boost::test_tools::", "boost::execution_monitor::",
                          "boost::detail::signal_", "boost::basic_wrap_stringstream"},
-          .headers = {"/boost/test/"}}};
+          .headers = {"/boost/test/"},
+          .dependencies = {"boost::"}}};
   return framework;
 }
 

@@ -43,6 +43,9 @@ struct FrameworkCode {
   // Parts of the names that it makes up for tests' functions, by numbering them through a file.
   std::vector<std::string_view> numbered_tests;
   std::string_view fixture_factory;  // suffix of the function that creates a test's object
+  // Prefixes of the functions of other libraries that it can be built on, and a project may use
+  // too.
+  std::vector<std::string_view> dependencies;
 };
 
 // How the framework's CMake script registers one case as a CTest test.

@@ -69,6 +69,17 @@ std::string_view ElfFile::section(std::string_view name) const {
   return {};
 }
 
+std::uint64_t ElfFile::section_size(std::string_view name) const {
+  std::size_t names = 0;
+  elf_getshdrstrndx(elf_, &names);
+  GElf_Shdr header;
+  for (Elf_Scn* part = nullptr; gelf_getshdr(part = elf_nextscn(elf_, part), &header) != nullptr;) {
+    const char* found = elf_strptr(elf_, names, header.sh_name);
+    if (found != nullptr && found == name) return header.sh_size;
+  }
+  return 0;
+}
+
 bool ElfFile::has_zstd_sections() const {
   constexpr GElf_Word zstd = 2;  // ELFCOMPRESS_ZSTD, which older headers lack
   for (Elf_Scn* part = nullptr; (part = elf_nextscn(elf_, part)) != nullptr;) {

@@ -39,6 +39,8 @@ class ElfFile {
   // The file that its debug information was moved to, if it has none of its own and that file is
   // found where a debugger would look: by .gnu_debuglink, or by the build id.
   std::unique_ptr<ElfFile> separate_debug_file() const;
+  // The bytes that a section takes in memory, even if the file holds none of them, as for .bss.
+  std::uint64_t section_size(std::string_view name) const;
   // The functions that it defines, and everything that it imports.
   std::vector<Symbol> symbols() const;
 

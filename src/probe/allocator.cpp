@@ -3,6 +3,7 @@
 // then the test's own, and the program's start-up needs no stack traces.
 
 #include <dlfcn.h>
+#include <link.h>
 #include <malloc.h>
 #include <sched.h>
 #include <sys/mman.h>
@@ -17,6 +18,7 @@
 #include <new>
 
 #include "probe/probe.h"
+#include "probe/untracked.h"
 
 // Weak, since a C program has neither.
 extern "C" __attribute__((weak)) std::new_handler current_new_handler() asm(
@@ -125,12 +127,35 @@ __attribute__((always_inline)) inline void* allocate_or_throw(std::size_t bytes,
   }
 }
 
-void* watch_own_new(OrigFn original, std::size_t bytes) {
+int add_static_memory(dl_phdr_info* object, std::size_t, void*) {
+  for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+    const std::uintptr_t begin = object->dlpi_addr + segment.p_vaddr;
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0)
+      run_natively([&] { untracked::add_static_memory({begin, begin + segment.p_memsz}); });
+  }
+  return 0;
+}
+
+// Calls one of the forms of the program's own operator new, and counts a block from a pool.
+void* watch_own_new(OrigFn original, std::size_t bytes, long second, long third, bool is_basic) {
   const auto before = region_blocks;
   void* memory = nullptr;
-  CALL_FN_W_W(memory, original, bytes);
-  state.own_new_ran |= state.in_region;
+  CALL_FN_W_WWW(memory, original, bytes, second, third);
+  if (!state.in_region) return memory;
+  state.own_new_ran |= is_basic;
   state.own_new_used_malloc |= region_blocks != before;
+  static void* marks = nullptr;
+  if (marks == nullptr) {
+    marks = mmap(nullptr, untracked::marks_bytes, PROT_READ | PROT_WRITE,
+                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    dl_iterate_phdr(add_static_memory, nullptr);
+  }
+  if (state.paused || memory == nullptr || marks == MAP_FAILED) return memory;
+  run_natively([&] {
+    const auto begin = reinterpret_cast<std::uintptr_t>(memory);
+    untracked::add_block({begin, begin + bytes}, is_in_side_arena(memory),
+                         static_cast<unsigned char*>(marks));
+  });
   return memory;
 }
 
@@ -196,21 +221,38 @@ GRINDGATE_EXPORT void* realloc(void* memory, std::size_t bytes) noexcept {
   if (moved != nullptr || bytes == 0) free(memory);
   return moved;
 }
+
+// Massif replaces the rest too, where libc has them, and would not know the side arena's blocks.
+GRINDGATE_EXPORT void* reallocarray(void* memory, std::size_t count, std::size_t size) noexcept {
+  std::size_t bytes = 0;
+  if (!__builtin_mul_overflow(count, size, &bytes)) return realloc(memory, bytes);
+  errno = ENOMEM;
+  return nullptr;
+}
+GRINDGATE_EXPORT void cfree(void* memory) noexcept { free(memory); }
+GRINDGATE_EXPORT void free_sized(void* memory, std::size_t) noexcept { free(memory); }
+GRINDGATE_EXPORT void free_aligned_sized(void* memory, std::size_t, std::size_t) noexcept {
+  free(memory);
+}
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
-// A program's own operator new runs unchanged. If it never calls malloc, massif cannot see its
-// blocks, so the probe watches for that.
-GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(NONE, _Znwm)(std::size_t bytes) {
-  OrigFn original;
-  VALGRIND_GET_ORIG_FN(original);
-  return watch_own_new(original, bytes);
-}
-
-GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(NONE, _Znam)(std::size_t bytes) {
-  OrigFn original;
-  VALGRIND_GET_ORIG_FN(original);
-  return watch_own_new(original, bytes);
-}
+// A program's own operator new runs unchanged. Massif cannot see the blocks that it does not take
+// from malloc, so the probe watches every form of it.
+#define GRINDGATE_WATCH_NEW(name, is_basic)                                                  \
+  GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(NONE, name)(std::size_t bytes, long second, \
+                                                             long third) {                   \
+    OrigFn original;                                                                         \
+    VALGRIND_GET_ORIG_FN(original);                                                          \
+    return watch_own_new(original, bytes, second, third, is_basic);                          \
+  }
+GRINDGATE_WATCH_NEW(_Znwm, true)
+GRINDGATE_WATCH_NEW(_Znam, true)
+GRINDGATE_WATCH_NEW(_ZnwmRKSt9nothrow_t, false)
+GRINDGATE_WATCH_NEW(_ZnamRKSt9nothrow_t, false)
+GRINDGATE_WATCH_NEW(_ZnwmSt11align_val_t, false)
+GRINDGATE_WATCH_NEW(_ZnamSt11align_val_t, false)
+GRINDGATE_WATCH_NEW(_ZnwmSt11align_val_tRKSt9nothrow_t, false)
+GRINDGATE_WATCH_NEW(_ZnamSt11align_val_tRKSt9nothrow_t, false)
 
 }  // namespace grindgate::probe
 

@@ -4,10 +4,14 @@
 // also avoids libc inside the measured region, because the runner can subtract the cost of the
 // probe's own code, but not the cost of the functions that it calls.
 
+#include <sys/syscall.h>
+#include <valgrind/valgrind.h>
+
 #include <array>
 #include <atomic>
 #include <cstddef>
 #include <span>
+#include <type_traits>
 
 #include "probe/arch/x86_64.h"
 #include "protocol/protocol.h"
@@ -42,6 +46,32 @@ struct State {
 };
 extern constinit State state;  // NOLINT(bugprone-dynamic-static-initializers)
 
+inline bool under_callgrind() {
+  return state.mode.meter == Meter::calls || state.mode.meter == Meter::marked;
+}
+
+// Runs `function` on the real CPU and on Valgrind's stack, so that no tool sees its instructions,
+// its memory accesses or its frames. No other thread runs meanwhile. It must not call libc. Outside
+// Valgrind it is not run at all.
+template <typename Function>
+void run_natively(const Function& function) {
+  using Stored = std::decay_t<Function>;
+  const Stored stored = function;
+  long (*const call)(long, const Stored*) = [](long, const Stored* inner) {
+    (*inner)();
+    return 0L;
+  };
+  VALGRIND_NON_SIMD_CALL1(call, &stored);
+}
+
+// Reads the path of an open file, without a final NUL. Returns its length, or -errno.
+inline long path_of_descriptor(int fd, std::span<char> path) {
+  ShortText link;
+  (link << "/proc/self/fd/").number(fd);
+  return raw_syscall(SYS_readlink, reinterpret_cast<long>(link.c_str()),
+                     reinterpret_cast<long>(path.data()), static_cast<long>(path.size()));
+}
+
 // state.cpp
 // Returns the path of one of the protocol's files.
 ShortText path_of(const char* file);
@@ -60,6 +90,16 @@ void close_region();
 void toggle_pause();
 // Makes a child that was forked inside the region count only its own work.
 void reopen_in_child();
+
+// threads.cpp
+// Notes the threads that exist before the region, which are not the test's.
+void remember_threads();
+// Tells the runner if a thread that began since then still has work to do. It may wait briefly.
+void report_running_threads();
+
+// mappings.cpp, which only protocol::heap_library has. In the others, these are null.
+__attribute__((weak, visibility("hidden"))) void begin_untracked_memory();
+__attribute__((weak, visibility("hidden"))) void report_untracked_memory();
 
 // reset.cpp
 enum class Phase { set_up, test };

@@ -20,10 +20,6 @@ namespace {
 bool opened_before = false;
 unsigned long ballast = 1;
 
-bool under_callgrind() {
-  return state.mode.meter == Meter::calls || state.mode.meter == Meter::marked;
-}
-
 void have_massif_write(const char* command, const char* prefix) {
   ShortText request;
   request << command << ' ' << path_of(prefix).c_str();
@@ -45,6 +41,7 @@ void open_region() {
   send_event(Event::open);
   const bool first = !opened_before;
   opened_before = true;
+  if (first) remember_threads();
   if (under_callgrind()) {
     start_instrumentation();
     if (first) reset_heap_and_caches(Phase::test);
@@ -56,6 +53,7 @@ void open_region() {
   // With Meter::heap there is no earlier peak, since massif sees no block from outside the region.
   // A one-byte ballast is still needed, because massif records a peak only when a block is freed.
   if (first && state.mode.meter != Meter::heap) ballast = protocol::ballast_bytes;
+  if (begin_untracked_memory != nullptr) begin_untracked_memory();
   grindgate_ballast(ballast);
   if (first) have_massif_write("snapshot", protocol::heap_at_open);
   state.in_region = true;
@@ -63,6 +61,7 @@ void open_region() {
 
 void close_region() {
   if (!state.in_region) return;
+  if (report_untracked_memory != nullptr) report_untracked_memory();
   state.in_region = false;
   if (under_callgrind()) {
     // Unlike CALLGRIND_DUMP_STATS, this covers every thread also with --separate-threads.
@@ -75,6 +74,7 @@ void close_region() {
     if (state.own_new_ran && !state.own_new_used_malloc) send_event(Event::unseen);
   }
   send_event(Event::close);
+  report_running_threads();
 }
 
 void toggle_pause() {

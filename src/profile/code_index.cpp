@@ -1,6 +1,7 @@
 #include "profile/code_index.h"
 
 #include <filesystem>
+#include <utility>
 
 #include "util/text.h"
 
@@ -37,10 +38,17 @@ Owner CodeIndex::owner_among(const std::string& object, const std::vector<Frame>
     const std::string& name = name_of(frame.function);
     const Origin origin = origin_of(object, name, frame.file);
     if (origin == Origin::project) {
-      owner.function = name;
-      owner.file = shown_path(frame.file);
-      owner.line = frame.line;
-      break;
+      if (owner.function.empty()) {
+        owner.function = name;
+        owner.file = shown_path(frame.file);
+        owner.line = frame.line;
+      }
+      owner.depends_on_caller = is_framework_dependency(name);
+      if (!owner.depends_on_caller) break;
+    }
+    if (origin == Origin::framework && std::exchange(owner.depends_on_caller, false)) {
+      if (calls_tests(name) || creates_fixture(name)) break;
+      owner = {};
     }
     if (origin == Origin::framework && !owner.through_framework) {
       owner.through_framework = true;

@@ -26,6 +26,9 @@ struct Owner {
   bool through_framework = false;
   bool makes_fixture = false;  // the framework's function creates a test's object
   bool calls_test = false;     // the framework's function calls the test
+  // `function` belongs to a library that frameworks also use, as does all that it was inlined into.
+  // Only its callers can tell whom it works for.
+  bool depends_on_caller = false;
 };
 
 // Tells the project's code from library code, even where one is inlined into the other. Several

@@ -37,6 +37,22 @@ std::pair<std::string, Owner> HeapAttributor::owner_of(const StackNode& node) co
   return {object, index_.owner_of(object, {node.function, node.file, node.line})};
 }
 
+std::uint64_t HeapAttributor::called_by_framework(const std::vector<StackNode>& tree,
+                                                  std::size_t node) const {
+  std::uint64_t amount = 0;
+  for (std::size_t at = node + 1, end = end_of_branch(tree, node); at < end;) {
+    const Owner owner = owner_of(tree[at]).second;
+    if (!owner.through_framework && (owner.function.empty() || owner.depends_on_caller)) {
+      ++at;
+      continue;
+    }
+    if (owner.through_framework && !owner.calls_test && !owner.makes_fixture)
+      amount += tree[at].amount;
+    at = end_of_branch(tree, at);
+  }
+  return std::min(amount, tree[node].amount);
+}
+
 std::vector<HeapShare> HeapAttributor::shares_of(const std::vector<StackNode>& tree,
                                                  bool stop_at_framework) const {
   if (tree.empty()) return {};
@@ -56,7 +72,11 @@ std::vector<HeapShare> HeapAttributor::shares_of(const std::vector<StackNode>& t
         ++at;
         continue;
       }
-      shares.push_back({std::move(object), owner, node.address, node.amount});
+      const std::uint64_t frameworks = owner.depends_on_caller ? called_by_framework(tree, at) : 0;
+      if (frameworks > 0)
+        shares.push_back({object, {.through_framework = true}, node.address, frameworks});
+      if (frameworks < node.amount)
+        shares.push_back({std::move(object), owner, node.address, node.amount - frameworks});
     }
     unowned -= std::min(unowned, node.amount);
     at = end_of_branch(tree, at);

@@ -53,6 +53,8 @@ class HeapAttributor {
 
  private:
   std::pair<std::string, Owner> owner_of(const StackNode& node) const;
+  // The part of a node's amount for which a framework made the call, through libraries alone.
+  std::uint64_t called_by_framework(const std::vector<StackNode>& tree, std::size_t node) const;
 
   CodeIndex& index_;
   std::string program_;

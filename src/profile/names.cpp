@@ -105,7 +105,9 @@ bool is_lambda(std::string_view function) { return contains_any(function, {"::{l
 
 Origin origin_of_object(std::string_view object) {
   const std::string_view name = file_name(object);
-  if (name == protocol::probe_library || name == protocol::heap_library) return Origin::probe;
+  if (name == protocol::probe_library || name == protocol::files_library ||
+      name == protocol::heap_library)
+    return Origin::probe;
   if (in_any_framework(&FrameworkCode::libraries, is_prefix_of(name))) return Origin::framework;
   const bool is_system =
       starts_with_any(object, {"/usr/lib/", "/usr/lib64/", "/lib/", "/lib64/", "???"}) &&
@@ -135,6 +137,11 @@ Origin origin_of(std::string_view object, std::string_view function, std::string
 
 bool calls_tests(std::string_view function) {
   return in_any_framework(&FrameworkCode::test_callers, is_prefix_of(function));
+}
+
+bool is_framework_dependency(std::string_view function) {
+  return !function.ends_with("::TestBody") &&
+         in_any_framework(&FrameworkCode::dependencies, is_prefix_of(function));
 }
 
 bool creates_fixture(std::string_view function) {

@@ -18,6 +18,9 @@ Origin origin_of(std::string_view object, std::string_view function, std::string
 // Whether it is the framework's function that calls a test. A test that ends in a call leaves no
 // frame of its own, so what this function seems to allocate is the test's.
 bool calls_tests(std::string_view function);
+// Whether the function belongs to a library that a framework can be built on, such as Abseil. What
+// it allocates is the framework's if the framework called it.
+bool is_framework_dependency(std::string_view function);
 // Whether it is the framework's function that creates a test's object.
 bool creates_fixture(std::string_view function);
 // The origin of a program or library. It is `project` for any that may hold the project's code.

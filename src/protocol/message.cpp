@@ -29,6 +29,7 @@ std::optional<Message> parse_message(std::string_view line) {
       break;
     }
     case Event::fork:
+    case Event::untracked:
     case Event::open: message.number = whole_number(text).value_or(0); break;
     default: message.path = text;
   }

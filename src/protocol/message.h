@@ -32,8 +32,8 @@ struct TraceEvent {
   pid_t pid = 0;
   int image = 0;  // how many times the process has called exec
   Event event{};
-  std::string path;  // for image, object and exec
-  // The load bias for object, the parent's pid for fork, and the ballast's size for open.
+  std::string path;  // for the events whose text is a path
+  // The load bias for object, the parent's pid for fork, and bytes for open and untracked.
   std::uint64_t number = 0;
 };
 

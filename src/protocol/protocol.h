@@ -9,7 +9,10 @@
 namespace grindgate::protocol {
 
 inline constexpr const char* probe_library = "grindgate-probe.so";
-// The same probe with a replacement allocator added, for Meter::heap and Meter::stacks.
+// The same probe, which also reports the files that the program uses. Doing so can move a few cache
+// misses, so callgrind gets it only if no run under massif reports them.
+inline constexpr const char* files_library = "grindgate-files.so";
+// That one with a replacement allocator added, for Meter::heap and Meter::stacks.
 inline constexpr const char* heap_library = "grindgate-heap.so";
 
 // A test that calls getenv pays for every variable that the call passes over. Adding or renaming
@@ -24,22 +27,27 @@ inline constexpr const char* image_variable = "GRINDGATE_IMAGE";
 // The probe reports events to this FIFO, each as a line "<pid> <image> <Event><text>".
 inline constexpr const char* events_file = "events";
 enum class Event : char {
-  image = 'i',     // A program started. The text is its path.
-  object = 'l',    // The program or a library is loaded. The text is "<load bias> <path>".
-  fork = 'f',      // This process is new. The text is its parent's pid.
-  open = '(',      // The measured region begins. In a forked child, the text is the ballast's size.
-  close = ')',     // The measured region has ended, and Valgrind has written its profiles.
-  exec = 'x',      // The process is about to exec inside the region. The text is the path.
-  no_exec = 'y',   // That exec failed.
-  unseen = '!',    // The program's own operator new took memory that massif cannot see.
-  started = 's',   // The framework started a test's own code.
-  finished = 'e',  // The test's own code came to its end.
-  exit = 'q',      // The test called exit().
-  quit = 'Q',      // The process called _exit() directly, not through exit().
-  failure = 'F',   // GoogleTest recorded a failure.
-  skip = 'S',      // GoogleTest recorded a skip.
-  ask = '?',       // The probe waits for an Answer. The text is "<Point><Hazard><name>".
-  done = 'd',      // A forked child and all its descendants ended. The text is its wait status.
+  image = 'i',    // A program started. The text is its path.
+  object = 'l',   // The program or a library is loaded. The text is "<load bias> <path>".
+  fork = 'f',     // This process is new. The text is its parent's pid.
+  open = '(',     // The measured region begins. In a forked child, the text is the ballast's size.
+  close = ')',    // The measured region has ended, and Valgrind has written its profiles.
+  exec = 'x',     // The process is about to exec inside the region. The text is the path.
+  no_exec = 'y',  // That exec failed.
+  unseen = '!',   // The program's own operator new took memory that massif cannot see.
+  untracked = 'u',  // The region took memory that massif cannot see. The text is its peak in bytes.
+  library = 'L',    // A library was loaded with dlopen. The text is its path.
+  thread = 'T',     // A thread that the region started had work left at the region's end.
+  write = 'w',      // The process created a file or opened it for writing. The text is its path.
+  lookup = 'r',     // The region read a file, or looked whether it exists. The text is its path.
+  started = 's',    // The framework started a test's own code.
+  finished = 'e',   // The test's own code came to its end.
+  exit = 'q',       // The test called exit().
+  quit = 'Q',       // The process called _exit() directly, not through exit().
+  failure = 'F',    // GoogleTest recorded a failure.
+  skip = 'S',       // GoogleTest recorded a skip.
+  ask = '?',        // The probe waits for an Answer. The text is "<Point><Hazard><name>".
+  done = 'd',       // A forked child and all its descendants ended. The text is its wait status.
 };
 
 // Where the probe stops to ask: before main, before each of GoogleTest's suites and tests, and

@@ -36,7 +36,7 @@ class CallgrindParser {
 
   EventCounts parse() {
     for (std::string_view line; lines_.next(line);) {
-      if (line.empty() || line[0] == '#') continue;
+      if (line.empty() || line[0] == '#' || (line[0] <= ' ' && trim(line).empty())) continue;
       const char first = line[0];
       if ((first >= '0' && first <= '9') || first == '+' || first == '-' || first == '*') {
         read_costs(line);

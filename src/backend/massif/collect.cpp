@@ -34,6 +34,7 @@ class HeapCollector {
     if (!figures_.counters.contains(Counter::leaked_bytes)) {
       for (Site& site : figures_.sites) site.costs[Cost::leaked_bytes] = 0;
     }
+    if (!options_.pages_as_heap) add_untracked_memory();
     if (run_.target.region.is_marked())
       figures_.notes.emplace_back(
           "The region covers instructions and cache misses; the heap figures are the whole "
@@ -46,6 +47,18 @@ class HeapCollector {
 
   HeapHistory history_in(const std::string& name) const {
     return read_heap_history(*run_.files.open(name), name);
+  }
+
+  void add_untracked_memory() {
+    // Less than this is no more than a few pages for a library's own records.
+    constexpr std::uint64_t least_to_warn_of = 256 << 10;
+    std::uint64_t& bytes = figures_.counters[Counter::untracked_bytes];
+    for (const Image* image : run_.images) bytes = std::max(bytes, image->untracked_bytes);
+    if (bytes < std::max(least_to_warn_of, figures_.counters[Counter::peak_heap] / 4)) return;
+    figures_.warnings.emplace_back(
+        "Much of its memory is not in peak_heap, because it comes from mmap, sbrk or a pool behind "
+        "operator new and not from malloc. To gate on that memory, give untracked_bytes a budget "
+        "with \"severity: fail\".");
   }
 
   // Allocations add up over the processes, while the peak is that of the largest process.

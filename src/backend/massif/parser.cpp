@@ -120,7 +120,9 @@ MassifHeader read_massif(std::istream& in, const std::string& name,
     }
     take(std::move(snapshot));
     std::string_view line;
-    if (!lines.next(line)) return header;
+    do {
+      if (!lines.next(line)) return header;
+    } while (trim(line).empty());
     if (line != snapshot_rule) throw lines.damaged("a snapshot does not start where it should");
   }
 }

@@ -134,7 +134,8 @@ TEST_F(CollectTest, CountsTheHeapAboveTheRegionsStart) {
   EXPECT_EQ(figures().counters, (Counters{{Counter::peak_heap, 600},
                                           {Counter::allocations, 3},
                                           {Counter::allocated_bytes, 900},
-                                          {Counter::leaked_bytes, 50}}));
+                                          {Counter::leaked_bytes, 50},
+                                          {Counter::untracked_bytes, 0}}));
   sample.program.target.massif.ignore_fn = {"pool"};
   EXPECT_FALSE(figures().counters.contains(Counter::leaked_bytes));
 }
@@ -150,7 +151,23 @@ TEST_F(CollectTest, AChildCountsNeitherItsBallastNorWhatItInherited) {
   EXPECT_EQ(figures().counters, (Counters{{Counter::peak_heap, 800},
                                           {Counter::allocations, 4},
                                           {Counter::allocated_bytes, 1600},
-                                          {Counter::leaked_bytes, 50}}));
+                                          {Counter::leaked_bytes, 50},
+                                          {Counter::untracked_bytes, 0}}));
+}
+
+TEST_F(CollectTest, UntrackedMemoryIsThatOfTheLargestProcessAndWarnsOnlyIfItIsLarge) {
+  use_massif();
+  record_lines(trace, {"1 0 u8192", "1 0 u4096", "1 0 )"});
+  EXPECT_EQ(figures().counters.at(Counter::untracked_bytes), 8192U);
+  EXPECT_THAT(figures().warnings, ElementsAre());
+  record_lines(trace, {"1 0 u1000000"});
+  EXPECT_THAT(figures().warnings, ElementsAre(HasSubstr("not in peak_heap")));
+}
+
+TEST_F(CollectTest, ALookupCountsOnlyBeforeTheRunsOwnWrite) {
+  record_lines(trace, {"1 0 r/a", "1 0 w/a", "1 0 w/b", "1 0 r/b", "1 0 )", "1 0 w/c", "1 0 r/c"});
+  EXPECT_THAT(figures().used_files.looked_up, ElementsAre("/a"));
+  EXPECT_THAT(figures().used_files.written, ElementsAre("/a", "/b"));
 }
 
 TEST_F(CollectTest, RefusesAHeapThatMassifDidNotSeeWhole) {

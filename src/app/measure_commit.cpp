@@ -131,12 +131,11 @@ Config config_or_current(const Repository& repository, const std::string& commit
 // `workload` is the work tree's. It is empty for CTest, where the commit's build lists the tests.
 Results build_and_measure(const Repository& repository, const std::string& commit,
                           const std::string& build_command, Project project, MeasureRequest request,
-                          Workload workload, Console& console) {
+                          Workload workload, const fs::path& scratch, Console& console) {
   Config own_config = config_or_current(repository, commit, project);
   project.baseline.reset();
   project.config.reruns = 0;
 
-  const TempFolder profiles(fs::absolute(fs::temp_directory_path()) / "grindgate-XXXXXX");
   const Checkout checkout(
       repository, commit, {},
       mirror_path(repository.root(), fs::canonical(fs::temp_directory_path()),
@@ -164,7 +163,7 @@ Results build_and_measure(const Repository& repository, const std::string& commi
         is_longer ? "longer" : "deeper", path_shape(checkout.root()),
         path_shape(repository.root())));
   }
-  const MeasureSetup setup{.scratch = fs::canonical(profiles.path()),
+  const MeasureSetup setup{.scratch = scratch,
                            .workspace = checkout.workspace(),
                            .source_root = checkout.root(),
                            .balance_shards = false,
@@ -184,9 +183,7 @@ Results build_and_measure(const Repository& repository, const std::string& commi
     drop_new_targets(checkout, own_config, workload, notices);
     results = measure_there(workload);
   }
-  for (auto* tests : {&results.tests, &results.setups}) {
-    for (TestResult& test : *tests) test.profiles.clear();
-  }
+  results.commit = commit;
   results.notices = std::move(notices);
   if (results.tests.empty() && results.problems.empty() && request.tests.filters.empty() &&
       !request.shard)
@@ -198,12 +195,12 @@ Results build_and_measure(const Repository& repository, const std::string& commi
 
 Results measure_commit(const Repository& repository, const std::string& commit,
                        const std::string& build_command, const Project& project,
-                       const MeasureRequest& request, Console& console) {
+                       const MeasureRequest& request, const fs::path& scratch, Console& console) {
   Workload workload;
   if (const BinarySource* source = request.tests.binaries())
     workload = binary_workload({project.config, request.tests, {}}, *source);
   try {
-    return build_and_measure(repository, commit, build_command, project, request, workload,
+    return build_and_measure(repository, commit, build_command, project, request, workload, scratch,
                              console);
   } catch (const Error& error) {
     if (DeferredInterrupts::is_pending()) throw;

@@ -79,6 +79,27 @@ void add_review(Verdict& verdict, const std::string& ref, const Project& project
   }
 }
 
+// How the work tree differs from the code that the baseline was measured on, if that is known. A
+// stored baseline names no commit, since every accept would then conflict with every other. The
+// merge base of the review stands in for it, or else the commit that last changed the baseline.
+std::optional<SourceDiff> diff_since_baseline(const Project& project, const PublishRequest& request,
+                                              const Results& results) {
+  if (!project.baseline) return std::nullopt;
+  try {
+    const Repository repository(".");
+    // Stored results may be of another commit than the one that is checked out.
+    if (!results.commit.empty() && results.commit != repository.clean_head()) return std::nullopt;
+    std::string commit = project.baseline->commit;
+    if (commit.empty() && request.report.review)
+      commit = repository.merge_base(*request.report.review);
+    if (commit.empty()) commit = repository.last_change(project.baseline_path);
+    return commit.empty() ? std::nullopt : repository.diff_since(commit);
+  } catch (const Error&) {
+    // The diff only makes the culprits more precise.
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 ExitCode publish(const Project& project, const PublishRequest& request, const Results& measured,
@@ -98,6 +119,9 @@ ExitCode publish(const Project& project, const PublishRequest& request, const Re
       return std::nullopt;
     }
   };
+  const bool has_moved = verdict.count(TestState::unchanged) < verdict.tests.size();
+  [[maybe_unused]] const auto diff =
+      has_moved ? diff_since_baseline(project, request, results) : std::nullopt;
   if (!out.keeps_results()) out.write(results_name, results_to_json(results));
   for (const ReportFormat& format : report_formats())
     out.write(format.file, format.write({verdict, details}));

@@ -112,6 +112,7 @@ struct Results {
   std::vector<LeftOut> left_out;                 // only in the results of a merge base
   std::vector<Selection> selections;             // one for each run that was joined into this
   std::optional<Shard> shard;
+  std::string commit;  // what was measured, if it had no uncommitted changes; not in baselines
   std::vector<std::string> problems;  // what kept a whole run or target from being measured
   std::vector<std::string> notices;   // worth knowing, such as a fall-back to slower isolation
   double seconds = 0;

@@ -132,6 +132,8 @@ Joined join_results(std::vector<Part> parts) {
     const Results& results = part.results;
     add_new(whole.selections,
             results.selections.empty() ? std::vector{Selection{}} : results.selections);
+    if (&part == parts.data()) whole.commit = results.commit;
+    if (whole.commit != results.commit) whole.commit.clear();
     add_new(whole.problems, results.problems);
     add_new(whole.notices, results.notices);
     add_new(whole.left_out, results.left_out);

@@ -139,13 +139,13 @@ fs::path OutputFolder::scratch() {
   return fs::canonical(path_ / scratch_name);
 }
 
-void OutputFolder::keep_profiles(Results& results) {
+void OutputFolder::keep_profiles(Results& results, const std::string& prefix) {
   const std::string inside = scratch().string() + '/';
   std::map<std::string, std::string> moves;
   const auto plan_move = [&](TestResult& test) {
     if (!test.profiles.starts_with(inside)) return;
     if (!moves.contains(test.profiles) && fs::is_directory(test.profiles)) {
-      std::string destination = "profiles/" + profile_slug(test.id);
+      std::string destination = "profiles/" + prefix + profile_slug(test.id);
       while (entry_exists(path_ / destination) || !ours_.insert(destination).second)
         destination += '+';
       for (const auto& entry : fs::recursive_directory_iterator(test.profiles)) {

@@ -41,8 +41,8 @@ class OutputFolder {
   // a kill, the next run does.
   std::filesystem::path scratch();
   // Moves each test's `profiles` folder from scratch() to profiles/, and updates the test. Call it
-  // once, before the results are written.
-  void keep_profiles(Results& results);
+  // before the results are written. `prefix` starts the name of each folder.
+  void keep_profiles(Results& results, const std::string& prefix = "");
   // Writes results or a report atomically.
   void write(std::string_view name, std::string_view content);
 

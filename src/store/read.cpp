@@ -215,6 +215,7 @@ Results results_from(std::string_view text) {
   read_key(object, "selections", results.selections);
   read_key(object, "problems", results.problems);
   read_key(object, "notices", results.notices);
+  read_key(object, "commit", results.commit);
   read_key(object, "seconds", results.seconds);
   results.joined = root.contains("joined") && root.at("joined") == true;
   if (const auto shard = root.find("shard"); shard != root.end() && !shard->is_null()) {

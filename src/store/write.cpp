@@ -222,6 +222,7 @@ std::string results_to_json(const Results& results) {
                                   shard->count, json_of(shard->plan)));
   }
   if (results.joined) root.add("joined", "true");
+  root.add_any("commit", results.commit);
   root.add("problems", json_of(results.problems));
   root.add("notices", json_of(results.notices));
   root.add("seconds", fmt::format("{:.3f}", results.seconds));

@@ -1,3 +1,3 @@
 grindgate_folder(vcs
-  USES util os
+  USES util model os
   SOURCES checkout.cpp git.cpp mirror_path.cpp)

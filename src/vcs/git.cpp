@@ -23,6 +23,7 @@ CommandResult try_git(const fs::path& folder, const GitArguments& arguments,
                   .env = environment_outside_git(current_environment())};
   command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
   command.env["GIT_TERMINAL_PROMPT"] = "0";
+  command.env["GIT_OPTIONAL_LOCKS"] = "0";  // or "git status" would rewrite the index
   command.env.insert(more.begin(), more.end());
   return run_and_capture(command, timeout_seconds);
 }
@@ -151,6 +152,36 @@ FileVersion Repository::file_at(const std::string& commit, const fs::path& path)
   if (git_output(root_, {"ls-tree", commit, "--", *relative}).empty())
     return {.in_git = !git_output(root_, {"ls-files", "--", *relative}).empty()};
   return {true, git_output(root_, {"cat-file", "--filters", commit + ':' + relative->string()})};
+}
+
+std::string Repository::clean_head() const {
+  const bool is_clean =
+      git_output(root_, {"status", "--porcelain", "--untracked-files=no"}).empty();
+  return is_clean ? local_commit(root_, "HEAD") : "";
+}
+
+std::string Repository::last_change(const fs::path& path) const {
+  const auto relative = inside(path);
+  if (!relative || !git_output(root_, {"status", "--porcelain", "--", *relative}).empty())
+    return "";
+  const std::string commit = git_line_if_any(root_, {"rev-list", "-1", "HEAD", "--", *relative});
+  // The first commit of a shallow clone seems to have added every file.
+  const bool is_known = !is_shallow(root_) || !local_commit(root_, commit + '^').empty();
+  return is_known ? commit : "";
+}
+
+std::optional<SourceDiff> Repository::diff_since(const std::string& commit) const {
+  const std::string found = local_commit(root_, commit);
+  if (found.empty()) return std::nullopt;
+  SourceDiff diff{parse_hunks(git_output(root_, {"-c", "core.quotePath=false", "diff-index",
+                                                 "--patch", "--find-renames", found, "--"}))};
+  // Each entry is "ADDED<tab>DELETED<tab>PATH". Unlike --name-only, this compares the content.
+  const std::string entries = git_output(root_, {"diff-index", "--numstat", "-z", found, "--"});
+  for (const std::string_view entry : split(entries, '\0')) {
+    if (!entry.empty())
+      diff.files.push_back(clean_line(entry.substr(entry.find('\t', entry.find('\t') + 1) + 1)));
+  }
+  return diff;
 }
 
 void Repository::copy_commit(const std::string& commit, const fs::path& folder) const {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "model/source_diff.h"
 #include "os/process.h"
 
 namespace grindgate {
@@ -28,6 +29,13 @@ class Repository {
   // The merge base of HEAD and `ref`. What the clone lacks for finding it is fetched from origin.
   std::string merge_base(const std::string& ref) const;
   FileVersion file_at(const std::string& commit, const std::filesystem::path& path) const;
+
+  // HEAD, or an empty text if there is none or a tracked file differs from it.
+  std::string clean_head() const;
+  // The last commit that changed a file, or an empty text if the file has changed since.
+  std::string last_change(const std::filesystem::path& path) const;
+  // How the work tree's tracked files differ from a commit. Absent if the clone lacks the commit.
+  std::optional<SourceDiff> diff_since(const std::string& commit) const;
 
   // Checks out a commit, with the submodules that are checked out here, into an empty folder. That
   // becomes a repository of its own, which borrows this one's objects.

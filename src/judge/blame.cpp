@@ -159,7 +159,7 @@ std::vector<CommonCause> common_causes(const std::vector<TestVerdict>& tests) {
         continue;
       }
       CommonCause& cause = by_function[{blame.cost, first->object, first->function}];
-      cause.cost = blame.cost;
+      cause.costs = {blame.cost};
       ++cause.tests;
       if (first->change > cause.culprit.change) cause.culprit = *first;
     }

@@ -34,7 +34,8 @@ Cost main_cost(const TestResult& test) {
 FunctionCosts functions_of(const TestResult& test) {
   FunctionCosts functions;
   for (const Site& site : test.attribution.sites) {
-    if (!is_scaffolding(site.function)) functions[key_of(site)] = site.costs[main_cost(test)];
+    if (!is_scaffolding(site.function) && site.costs != Costs{})
+      functions[key_of(site)] = site.costs[main_cost(test)];
   }
   for (const SmallSite& site : test.attribution.small) functions[site.key] = site.ir;
   return functions;

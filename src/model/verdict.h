@@ -16,8 +16,25 @@
 
 namespace grindgate {
 
+// One call on the way from a culprit to the code in which its cost was spent.
+struct PathStep {
+  enum class Kind {
+    more_calls,  // or fewer, if the change is negative
+    new_call,    // the caller did not call this function before, or no longer does
+    spent_in,    // it is called as before, but its caller decides what it costs
+  };
+  Kind kind = Kind::more_calls;
+  std::string function;
+  std::string file;  // where its own cost is largest
+  int line = 0;
+  std::int64_t change = 0;  // the part of the culprit's change that took this call
+  std::optional<std::uint64_t> calls_before;  // from its caller; absent unless the count is whole
+  std::optional<std::uint64_t> calls_after;
+};
+
 // One function's contribution to a change in cost or, without a baseline, to the total cost.
 // Results do not list functions whose cost is below a cut-off, so either cost may be unknown.
+// A change includes what the function's callees cost because it calls them more or less often.
 struct Culprit {
   std::string object;
   std::string function;
@@ -29,6 +46,12 @@ struct Culprit {
   std::uint64_t calls_before = 0;       // 0 if unknown
   std::uint64_t calls_after = 0;        // 0 if unknown
   bool is_new = false;                  // its cost in the baseline is known to have been zero
+  std::string old_function;             // its name in the baseline, if that was another
+  bool is_test_code = false;
+  std::vector<PathStep> path;  // the first is called by the culprit, and each other by the last
+  // The rest comes from the source's diff.
+  bool line_changed = false;
+  std::vector<std::string> hunk;  // a header and lines of a unified diff, around `line`
 };
 
 // A cost broken down by function. The culprits' changes and `rest` add up to `total`. Culprits are
@@ -42,6 +65,8 @@ struct Blame {
   // Whether `total` is the change since the baseline. It is the whole cost instead if there is no
   // baseline, or if the baseline was already over the ceiling.
   bool of_change = false;
+  // The files that changed, if no function that the test ran was edited. Otherwise it is empty.
+  std::vector<std::string> changed_elsewhere;
 };
 
 enum class Status { unchanged, improved, warned, broken };
@@ -93,8 +118,8 @@ struct TestVerdict {
 
 // One function that is the first culprit of several regressed tests.
 struct CommonCause {
-  Culprit culprit;  // taken from the test in which it changed most
-  Cost cost = Cost::ir;
+  Culprit culprit;  // taken from the test in which the first of `costs` changed most
+  std::vector<Cost> costs;
   std::size_t tests = 0;
 };
 

@@ -74,7 +74,7 @@ std::string place_of(const std::string& file, int line, const std::string& objec
 
 std::string common_cause_text(const CommonCause& cause) {
   return fmt::format("is the first culprit of {} ({})", counted(cause.tests, "test"),
-                     metric_of(cause.cost).label);
+                     metric_of(cause.costs.at(0)).label);
 }
 
 std::vector<std::string> state_counts(const Verdict& verdict) {

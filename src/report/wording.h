@@ -47,6 +47,12 @@ struct BlameRow {
   std::string calls;       // "1 → 4,000", "12" or empty
   std::int64_t value = 0;  // `amount` as a number
   const Culprit* culprit = nullptr;  // points into the blame; null for everything else
+  // Remarks on the function, such as "test code" and "was parse_row".
+  std::vector<std::string> labels;
+  bool line_changed = false;  // the line in `place` was added or edited
+  // The calls that the cost took, outermost first: "a now calls b 40,000 times (was 12)".
+  std::vector<std::string> path;
+  std::vector<std::string> hunk;  // a header and clean lines of a unified diff; may be empty
 };
 
 // The first `limit` culprits and, unless it is zero, a row for everything else. The rows add up to

@@ -76,6 +76,19 @@ void read(std::string_view key, const Json& value, std::vector<SmallSite>& sites
   sites = std::move(*parsed);
 }
 
+void read(std::string_view key, const Json& value, std::vector<Call>& calls) {
+  std::string text;
+  read(key, value, text);
+  auto parsed = calls_from(text);
+  const auto too_large = [](const Call& call) {
+    return std::max(call.count, std::ranges::max(call.costs.values)) > max_count;
+  };
+  if (!parsed || std::ranges::any_of(*parsed, too_large))
+    throw wrong_type(key, value, "CALLER>CALLEE:COUNT:COSTS entries with a space between them");
+  calls = std::move(*parsed);
+}
+
+void read(std::string_view key, const Json& value, LineCost& line);
 void read(std::string_view key, const Json& value, Site& site);
 void read(std::string_view key, const Json& value, ProcessShare& share);
 void read(std::string_view key, const Json& value, Selection& selection);
@@ -102,6 +115,17 @@ void read_key(const Json::object_t& object, const char* key, Field& field) {
   if (found != object.end() && !found->second.is_null()) read(key, found->second, field);
 }
 
+void read(std::string_view key, const Json& value, LineCost& line) {
+  read(key, value, line.costs);
+  const auto& object = as_object(key, value);
+  std::string callee;
+  read_key(object, "file", line.file);
+  read_key(object, "line", line.line);
+  read_key(object, "callee", callee);
+  line.callee = key_from(callee);
+  if (!callee.empty() && !line.callee) throw wrong_type("callee", callee, "the key of a site");
+}
+
 void read(std::string_view key, const Json& value, Site& site) {
   read(key, value, site.costs);
   const auto& object = as_object(key, value);
@@ -110,6 +134,13 @@ void read(std::string_view key, const Json& value, Site& site) {
   read_key(object, "file", site.file);
   read_key(object, "line", site.line);
   read_key(object, "calls", site.calls);
+  read_key(object, "inlined_calls", site.inlined_calls);
+  read_key(object, "first_line", site.first_line);
+  read_key(object, "last_line", site.last_line);
+  read_key(object, "lines", site.lines);
+  for (LineCost& line : site.lines) {
+    if (line.file.empty()) line.file = site.file;
+  }
 }
 
 void read(std::string_view key, const Json& value, ProcessShare& share) {
@@ -158,6 +189,12 @@ void read_figures(const Json::object_t& object, TestResult& test) {
   read_key(object, "cutoff", test.attribution.cutoff);
   read_key(object, "small", test.attribution.small);
   read_key(object, "sites", test.attribution.sites);
+  read_key(object, "graph", test.attribution.calls);
+  read_key(object, "graph_cutoff", test.attribution.calls_cutoff);
+  std::string small_calls;
+  read_key(object, "small_calls", small_calls);
+  if (!read_small_calls(small_calls, test.attribution.small))
+    throw wrong_type("small_calls", small_calls, R"(a count for each entry of "small")");
   if (test.counters.empty()) throw bad_input(R"(it is "measured" but has no "counters")");
   const auto by_name = [](const Site& site) { return std::tie(site.object, site.function); };
   if (!std::ranges::is_sorted(test.attribution.sites, {}, by_name)) {

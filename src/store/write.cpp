@@ -12,9 +12,12 @@
 namespace grindgate {
 namespace {
 
-constexpr std::size_t baseline_bytes_per_test = 3000;
+// The sites may fill a test's entry up to the first size, and the call graph up to the second.
+constexpr std::size_t baseline_bytes_without_graph = 3000;
+constexpr std::size_t baseline_bytes_per_test = 4000;
 // The bytes that a test's keys, punctuation and cut-offs take at most.
 constexpr std::size_t baseline_frame_bytes = 340;
+constexpr std::size_t graph_frame_bytes = 70;
 
 std::string json_of(const std::string& text) {
   const auto is_plain = [](unsigned char c) {
@@ -44,6 +47,8 @@ class Group {
   void add_count(std::string_view key, std::uint64_t count) {
     if (count > 0) add(key, fmt::format_int(count).c_str());
   }
+
+  std::size_t size() const { return text_.size(); }
 
   std::string finish() {
     if (indent_ > 0 && text_.size() > 1) text_.append(1, '\n').append(indent_ - 1, ' ');
@@ -130,10 +135,28 @@ std::string with_costs(Group object, const Costs& costs) {
   return object.finish();
 }
 
+std::string lines_json(const Site& site) {
+  Group list("[]");
+  for (const LineCost& line : site.lines) {
+    Group object("{}");
+    if (line.file != site.file) object.add_any("file", line.file);
+    object.add_count("line", std::max(line.line, 0));
+    if (line.callee) object.add_any("callee", key_text(*line.callee));
+    list.add(with_costs(std::move(object), line.costs));
+  }
+  return list.finish();
+}
+
+void add_graph(Group& test, const Attribution& attribution) {
+  test.add_count("graph_cutoff", attribution.calls_cutoff);
+  test.add_any("graph", calls_text(attribution.calls));
+}
+
 void add_attribution(Group& test, const Attribution& attribution, bool with_places) {
   if (attribution.cutoff != Costs{})
     test.add("cutoff", with_costs(Group("{}"), attribution.cutoff));
   test.add_any("small", small_sites_text(attribution.small));
+  test.add_any("small_calls", small_calls_text(attribution.small));
   if (attribution.sites.empty()) return;
   Group sites("[]", 4);
   for (const Site& site : attribution.sites) {
@@ -143,8 +166,12 @@ void add_attribution(Group& test, const Attribution& attribution, bool with_plac
     if (with_places) {
       object.add_any("file", site.file);
       object.add_count("line", std::max(site.line, 0));
+      object.add_count("first_line", std::max(site.first_line, 0));
+      object.add_count("last_line", std::max(site.last_line, 0));
+      if (!site.lines.empty()) object.add("lines", lines_json(site));
     }
     object.add_count("calls", site.calls);
+    object.add_count("inlined_calls", site.inlined_calls);
     sites.add(with_costs(std::move(object), site.costs));
   }
   test.add("sites", sites.finish());
@@ -165,9 +192,16 @@ std::string baseline_entry(const TestResult& test) {
   auto taken = baseline_frame_bytes + json_of(test.id).size() + json_of(test.counters).size();
   if (!test.parameter.empty()) taken += key_bytes + json_of(test.parameter).size();
   if (!test.toolchain.empty()) taken += key_bytes + json_of(test.toolchain).size();
-  const auto room = baseline_bytes_per_test - std::min(taken, baseline_bytes_per_test);
+  const auto room = baseline_bytes_without_graph - std::min(taken, baseline_bytes_without_graph);
   Group object = test_head(test);
-  add_attribution(object, largest_sites(test.attribution, room), false);
+  Attribution kept = test.attribution;
+  // Which sites are kept must not depend on their lines, which a baseline that is read back lacks.
+  for (Site& site : kept.sites) site.lines.clear();
+  kept = largest_sites(std::move(kept), room);
+  add_attribution(object, kept, false);
+  const std::size_t used = object.size() + graph_frame_bytes;
+  keep_largest_calls(kept, baseline_bytes_per_test - std::min(used, baseline_bytes_per_test));
+  add_graph(object, kept);
   return object.finish();
 }
 
@@ -184,6 +218,7 @@ std::string results_entry(const TestResult& test) {
   object.add_any("reproduce", test.reproduce);
   object.add("seconds", fmt::format("{:.3f}", test.seconds));
   add_attribution(object, test.attribution, true);
+  add_graph(object, test.attribution);
   return object.finish();
 }
 

@@ -64,7 +64,7 @@ TEST(Blame, SitesThatMayHoldTheChangeComeBeforeOneThatExplainsLittle) {
   EXPECT_EQ(rows_between(before, after), "h +0, g +0, f +10, rest +905");
 }
 
-TEST(Blame, ASiteTooSmallToNameInTheBaselineIsStillExactIn3Kb) {
+TEST(Blame, ASiteTooSmallToNameInTheBaselineIsStillExactIn4Kb) {
   std::map<std::string, std::uint64_t> sites = {{"make_token", 20'000}};
   for (std::uint64_t i = 0; i < 300; ++i)
     sites[fmt::format("a::long::name::of::function_{}", i)] = 1'000'000 / (i + 1);
@@ -75,7 +75,7 @@ TEST(Blame, ASiteTooSmallToNameInTheBaselineIsStillExactIn3Kb) {
     return test;
   };
   const std::string text = baseline_to_json({.tests = {as_measured()}});
-  EXPECT_LE(text.size() - baseline_to_json({}).size(), 3000U);
+  EXPECT_LE(text.size() - baseline_to_json({}).size(), 4000U);
   EXPECT_THAT(text, testing::Not(testing::HasSubstr("make_token")));
   const TestResult before = results_from_json(text, "b.json").tests.at(0);
   sites["make_token"] += 30'000;
@@ -132,8 +132,9 @@ TEST(Blame, ACommonCauseIsCountedForEachCost) {
       run_of({test("a", 90'000, 90'000), test("b", 90'000, 90'000), test("c", 100, 90'000)});
   const auto causes = judge(after, &before, budgets_of("")).common_causes;
   ASSERT_EQ(causes.size(), 2U);
-  EXPECT_EQ(std::pair(causes[0].cost, causes[0].tests), std::pair(Cost::peak_heap, std::size_t{3}));
-  EXPECT_EQ(std::pair(causes[1].cost, causes[1].tests), std::pair(Cost::ir, std::size_t{2}));
+  EXPECT_EQ(std::pair(causes[0].costs.at(0), causes[0].tests),
+            std::pair(Cost::peak_heap, std::size_t{3}));
+  EXPECT_EQ(std::pair(causes[1].costs.at(0), causes[1].tests), std::pair(Cost::ir, std::size_t{2}));
 }
 
 TEST(Blame, OneFunctionBehindSeveralFailuresIsNamedOnce) {

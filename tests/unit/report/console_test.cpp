@@ -42,7 +42,7 @@ TEST(Console, LongNamesAndMessagesFit) {
   auto verdict = failed_verdict({regressed_test("unit::A")});
   auto& culprit = verdict.tests[0].comparisons[0].blame.culprits[0];
   culprit.function = culprit.file = std::string(300, 'x');
-  verdict.common_causes = {{culprit, Cost::ir, 2}};
+  verdict.common_causes = {{culprit, {Cost::ir}, 2}};
   verdict.notices = {StoredMessage{join(std::vector<std::string>(60, "wörd 漢字"), " ")}};
   const auto report = console_report(verdict, {});
   for (const auto line : split(report, '\n')) EXPECT_LE(width_of(line), 80) << line;

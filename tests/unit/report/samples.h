@@ -56,7 +56,7 @@ inline Verdict crowded_verdict(const std::string& text, std::size_t count, TestR
   verdict.accept_command = result.reproduce;
   verdict.problems.assign(count, StoredMessage{text});
   verdict.notices.assign(count, StoredMessage{text});
-  verdict.common_causes.assign(count, {test.comparisons[0].blame.culprits[0], Cost::ir, count});
+  verdict.common_causes.assign(count, {test.comparisons[0].blame.culprits[0], {Cost::ir}, count});
   verdict.review =
       Review{text, std::vector(count, test), std::vector(count, ReviewedEdit{TargetRemoved{text}})};
   for (std::size_t state = 0; state < test_state_names.size(); ++state) {

@@ -61,7 +61,7 @@ TEST(BaselineJson, TakesAtMost3KbATestAndIsRewrittenUnchanged) {
     results.tests.clear();
     largest = std::max(largest, text.size() - baseline_to_json(results).size());
   }
-  EXPECT_LE(largest, 3000U);
+  EXPECT_LE(largest, 4000U);
   EXPECT_GT(largest, 2500U);
 }
 

@@ -123,6 +123,7 @@ TEST_F(CollectTest, RefusesAToggledRegionThatUsesAThread) {
 
 TEST_F(CollectTest, LeavesOutTheSystemsProgramsUnderAWrapper) {
   sample.program.is_wrapper = true;
+  sample.program.target.command = {"/build/run.sh"};
   record_lines(trace, {"1 0 )", "2 0 i/usr/bin/env", "2 0 (", "2 0 )"});
   files["callgrind.out.2.000.1"] = callgrind_text(7000);
   EXPECT_EQ(figures().counters.at(Counter::Ir), 100U);

@@ -103,15 +103,31 @@ Overlap overlap_of(const Candidate& now, const Candidate& before) {
                                                                      : Overlap::same;
 }
 
+// How many of the old functions a test does not run, or runs at a cost that differs by over 1%.
+std::size_t count_changed(const FunctionCosts& before, const FunctionCosts& now) {
+  return std::ranges::count_if(before, [&](const auto& function) {
+    const auto& [key, cost] = function;
+    const auto found = now.find(key);
+    if (found == now.end()) return true;
+    return std::max(cost, found->second) - std::min(cost, found->second) > cost / 100;
+  });
+}
+
+bool runs_all_of(const FunctionCosts& before, const FunctionCosts& now) {
+  return std::ranges::all_of(before,
+                             [&](const auto& function) { return now.contains(function.first); });
+}
+
 struct Pairing {
   Candidate* now;
   Candidate* before;
   Overlap overlap;
   bool names_are_similar;
+  std::size_t changed_functions;
 
   // The best pairing is the smallest.
   auto rank() const {
-    return std::tuple(overlap != Overlap::same, !names_are_similar,
+    return std::tuple(overlap != Overlap::same, !names_are_similar, changed_functions,
                       std::abs(std::log((now->cost + 1) / (before->cost + 1))));
   }
 };
@@ -174,30 +190,44 @@ class RenameFinder {
     return !name.empty() && name == case_of(before.group);
   }
 
-  // Whether no other test, old or new, could be mistaken for one of these two.
-  bool is_distinctive(const Candidate& now, const Candidate& before) {
+  // Whether no other test, old or new, could be mistaken for one of these two. The tests of a suite
+  // run much the same functions, so one of two stricter kinds of likeness is needed.
+  bool is_distinctive(const Pairing& pairing) {
     if (profiles_.empty()) {
-      for (const TestResult& entry : baseline_.tests)
-        profiles_.emplace_back(group_of(entry.id), functions_of(entry));
-      for (const Candidate& one : added_) profiles_.emplace_back(one.group, one.functions);
+      for (const Results* side : {&baseline_, &results_}) {
+        for (const TestResult& test : side->tests)
+          profiles_.emplace_back(group_of(test.id), functions_of(test));
+      }
     }
-    const auto key = [](const auto& function) { return function.first; };
-    FunctionCosts shared = before.functions;
-    std::erase_if(shared, [&](const auto& one) { return !now.functions.contains(one.first); });
-    const bool is_exact =
-        shared.size() == before.functions.size() && shared.size() == now.functions.size();
-    return std::ranges::none_of(profiles_, [&](const auto& profile) {
-      const auto& [group, functions] = profile;
-      return group != before.group && group != now.group &&
-             (!is_exact || functions.size() == shared.size()) &&
-             std::ranges::includes(functions, shared, {}, key, key);
+    const auto no_other = [&](const auto& is_as_close) {
+      return std::ranges::none_of(profiles_, [&](const auto& profile) {
+        return profile.first != pairing.before->group && profile.first != pairing.now->group &&
+               is_as_close(profile.second);
+      });
+    };
+    const FunctionCosts& before = pairing.before->functions;
+    const FunctionCosts& now = pairing.now->functions;
+
+    // A regression in a few functions leaves the cost of nearly all others as it was.
+    const std::size_t changed = pairing.changed_functions;
+    if (5 * changed <= before.size() && no_other([&](const FunctionCosts& other) {
+          return count_changed(before, other) <= 4 * changed;
+        }))
+      return true;
+
+    // The set of functions identifies a test whatever they cost, if the baseline lists them all.
+    if (pairing.before->test->attribution.cutoff[Cost::ir] > 0 || !runs_all_of(before, now))
+      return false;
+    return no_other([&](const FunctionCosts& other) {
+      return runs_all_of(before, other) &&
+             (now.size() > before.size() || other.size() == before.size());
     });
   }
 
   bool is_probable(const Pairing& pairing) {
     if (only_moved(*pairing.now, *pairing.before)) return pairing.overlap != Overlap::differs;
     return pairing.overlap == Overlap::same &&
-           (pairing.names_are_similar || is_distinctive(*pairing.now, *pairing.before));
+           (pairing.names_are_similar || is_distinctive(pairing));
   }
 
   void pair_among(const std::vector<Candidate*>& added, const std::vector<Candidate*>& gone) {
@@ -207,7 +237,8 @@ class RenameFinder {
       for (Candidate* before : gone) {
         if (!may_be_same(*now, *before)) continue;
         const Pairing pairing{now, before, overlap_of(*now, *before),
-                              are_similar(now->name, before->name)};
+                              are_similar(now->name, before->name),
+                              count_changed(before->functions, now->functions)};
         if (pairing.overlap == Overlap::same || only_moved(*now, *before) ||
             (pairing.overlap == Overlap::unknown && pairing.names_are_similar))
           pairings.push_back(pairing);

@@ -142,6 +142,23 @@ TEST(Renames, AProfileThatSeveralNewTestsShareProvesNothing) {
       "new t::Huge, new t::Wide, missing t::Parse");
 }
 
+TEST(Renames, ALargeProfileIsRecognisedByTheCostsThatDidNotChange) {
+  const auto large = [](const std::string& id, std::uint64_t each, std::uint64_t extra) {
+    std::vector<std::string> functions(20);
+    for (std::size_t i = 0; i < functions.size(); ++i) functions[i] = std::to_string(i);
+    TestResult test = running(id, 20 * each, functions);
+    test.attribution.cutoff[Cost::ir] = 100;
+    test.attribution.sites[0].costs[Cost::ir] += extra;
+    test.counters[Counter::Ir] += extra;
+    return test;
+  };
+  const Results old = run_of({large("t::Parse", 50'000, 0)});
+  EXPECT_EQ(states_of(run_of({large("t::Reads", 50'000, 9'000'000)}), old),
+            "regressed t::Reads<t::Parse");
+  EXPECT_EQ(states_of(run_of({large("t::Huge", 500'000, 0)}), old),
+            "new t::Huge, missing t::Parse");
+}
+
 TEST(Renames, OtherFunctionsAndFrameworkCodeAreNoEvidence) {
   const auto trivial = [](const std::string& id, std::uint64_t ir) {
     return running(id, ir, {"(framework and libraries)", "(test body)", "main"});

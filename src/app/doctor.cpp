@@ -55,6 +55,7 @@ void check_target(const Target& target, const std::optional<ExecContext>& contex
     list.passed(fmt::format("{}: {}{}", target.name, kind,
                             test.outcome == Outcome::measured ? "; a trial run was measured" : ""));
   }
+  for (const std::string& warning : test.warnings) list.advise(target.name + ": " + warning);
   for (const std::string& notice : program.notices) list.advise(notice);
 }
 

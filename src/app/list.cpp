@@ -20,7 +20,8 @@ ExitCode list_test_ids(const ProjectPaths& paths, const MeasureRequest& request,
   for (const TestResult& test : plan.settled) {
     if (has_error(test)) problems.push_back(test.id + ": " + test.cause);
   }
-  if (problems.empty() && plan.tests.empty()) problems.emplace_back("no test is selected");
+  if (problems.empty() && plan.tests.empty() && plan.setups.empty())
+    problems.emplace_back("no test is selected");
   if (auto shard = request.shard) keep_shard(plan, *shard, true);
   std::ranges::sort(plan.tests, {}, &PlannedTest::id);
   for (const PlannedTest& test : plan.tests) console.print(log_safe(test.id + '\n'));

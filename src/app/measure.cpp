@@ -49,23 +49,25 @@ void measure_plan(const Project& project, const MeasureRequest& request, const P
   const auto run = [&](const std::vector<PlannedTest>& tests) {
     std::filesystem::path folder = setup.scratch / "run";
     while (!create_directory(folder)) folder += '+';
-    Measured measured = measure(tests, context, folder);
-    results.notices.insert(results.notices.end(), measured.notices.begin(), measured.notices.end());
-    return std::move(measured.tests);
+    Measured done = measure(tests, context, folder);
+    results.notices.insert(results.notices.end(), done.notices.begin(), done.notices.end());
+    return std::move(done.tests);
   };
 
   if (!plan.tests.empty())
     console.status(fmt::format("Measuring {}", counted(plan.tests.size(), "test")));
-  results.tests = run(plan.tests);
+  std::vector<PlannedTest> planned = plan.tests;
+  planned.insert(planned.end(), plan.setups.begin(), plan.setups.end());
+  std::vector<TestResult> measured = run(planned);
   for (int round = 0; round < project.config.reruns; ++round) {
     std::vector<PlannedTest> again;
     std::vector<TestResult*> first;
-    for (std::size_t i = 0; i < plan.tests.size(); ++i) {
-      TestResult& test = results.tests[i];
+    for (std::size_t i = 0; i < planned.size(); ++i) {
+      TestResult& test = measured[i];
       if (test.outcome != Outcome::measured ||
           !over_budget(test, project.baseline_or_null(), project.config.budgets))
         continue;
-      again.push_back(plan.tests[i]);
+      again.push_back(planned[i]);
       first.push_back(&test);
     }
     if (again.empty()) break;
@@ -74,6 +76,8 @@ void measure_plan(const Project& project, const MeasureRequest& request, const P
     for (std::size_t i = 0; i < first.size(); ++i)
       add_rerun(*first[i], std::move(reruns[i]), project);
   }
+  for (std::size_t i = 0; i < measured.size(); ++i)
+    (i < plan.tests.size() ? results.tests : results.setups).push_back(std::move(measured[i]));
 }
 
 }  // namespace
@@ -85,7 +89,8 @@ Results measure_workload(const Project& project, const MeasureRequest& request,
       .selections = {workload.selection}, .shard = request.shard, .problems = workload.problems};
   Plan plan = make_plan(workload, setup.workspace, project.baseline_or_null());
   const std::vector<std::string>& filters = request.tests.filters;
-  if (setup.filters_must_match && plan.tests.empty() && plan.settled.empty() && !filters.empty()) {
+  if (setup.filters_must_match && plan.tests.empty() && plan.settled.empty() &&
+      plan.setups.empty() && !filters.empty()) {
     results.problems.push_back(
         fmt::format("no test matches the filter {}; \"grindgate list\" shows the ids, which start "
                     "with the target's name",
@@ -96,7 +101,6 @@ Results measure_workload(const Project& project, const MeasureRequest& request,
     measure_plan(project, request, plan, setup, console, results);
   } catch (const Error& error) {
     if (DeferredInterrupts::is_pending()) throw;
-    results.tests.clear();
     results.problems.emplace_back(error.what());
   }
 
@@ -124,8 +128,10 @@ void add_reproduce_commands(Results& results, const Project& project, const RunR
     for (std::size_t i = 0; i < source->binaries.size(); ++i)
       binary_by_target[workload.targets[i].name] = source->binaries[i];
   }
-  for (TestResult& test : results.tests)
-    test.reproduce = reproduce_command(request, test.id, binary_by_target[target_of(test.id)]);
+  for (auto* measured : {&results.tests, &results.setups}) {
+    for (TestResult& test : *measured)
+      test.reproduce = reproduce_command(request, test.id, binary_by_target[target_of(test.id)]);
+  }
 }
 
 }  // namespace grindgate

@@ -123,6 +123,15 @@ double timeout_of(const Node& node) {
   return value;
 }
 
+// A larger stack would reach down to the addresses that the probe gives to the heap.
+std::uint64_t stack_size_of(const Node& node) {
+  const auto [value, dimension] = quantity_of(node);
+  if (dimension > Dimension::bytes || value < 1 << 20 || value > 8.0 * (1 << 30)) {
+    throw error_at(node, "stack_size: {} is not a size from 1 MiB to 8 GiB", quote(node.text));
+  }
+  return static_cast<std::uint64_t>(value);
+}
+
 const std::string& variable_name(const Node& at, const std::string& name) {
   if (name.empty() || contains(name, "=") || clean_line(name) != name) {
     throw error_at(at, "{} is not a variable's name; set one with env: {{NAME: value}}",
@@ -177,6 +186,8 @@ std::vector<Field> target_fields(Target& target, const ConfigFolder& folder) {
          target.isolation = static_cast<Isolation>(choice_of(n, isolation_names));
        }},
       {"timeout", [&](const Node& n) { target.timeout = timeout_of(n); }},
+      {"stack_size", [&](const Node& n) { target.stack_size = stack_size_of(n); }},
+      {"max_threads", [&](const Node& n) { target.max_threads = integer_of(n, 2, 10'000); }},
   };
 }
 

@@ -1,7 +1,9 @@
 #include "discover/plan.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "model/selection.h"
 #include "util/error.h"
@@ -19,8 +21,50 @@ bool may_select_from(const std::vector<std::string>& filters, const std::string&
 }
 
 double expected_ir(const Results* baseline, const std::string& id) {
-  const TestResult* before = baseline != nullptr ? find_test(*baseline, id) : nullptr;
+  const TestResult* before = baseline == nullptr ? nullptr
+                             : is_setup_id(id)   ? find_setup(*baseline, id)
+                                                 : find_test(*baseline, id);
   return before == nullptr ? 0 : value_of(metric_of(Cost::ir), before->counters).value_or(0);
+}
+
+// Every other region includes the set-up already, or leaves it out on purpose.
+bool has_setup(const Program& program) {
+  return program.target.region.kind == RegionKind::test &&
+         !std::ranges::all_of(program.cases, &Case::disabled);
+}
+
+// Where CTest gives several programs one name, the first decides how the set-up is started. It also
+// covers the cases of the others that start in the same way.
+void plan_setups(Plan& plan, const std::vector<std::string>& filters, const Results* baseline) {
+  const auto start_of = [](const Target& target) {
+    return std::tie(target.command, target.working_directory, target.env);
+  };
+  std::map<std::string, Program*> by_name;
+  for (const Program& program : plan.programs) {
+    const std::string id = setup_id(program.target.name);
+    if (!has_setup(program) || (!filters.empty() && !glob_match_any(filters, id))) continue;
+    Program*& setup = by_name[id];
+    if (setup == nullptr) {
+      setup = &plan.setup_programs.emplace_back(program);
+      setup->forks_at_tests = false;
+      Target& target = setup->target;
+      target.region.kind = RegionKind::setup;
+      // The project's peak is looked for in the snapshots' trees. When time is counted in bytes,
+      // massif keeps a snapshot after every large allocation.
+      target.massif.time_unit = "B";
+      target.massif.detailed_freq = 1;
+      target.massif.max_snapshots = 30;
+      // CTest's other rules are about the result of a test.
+      target.rules = {target.rules.skip_return_code, target.rules.skip_patterns};
+    } else if (start_of(setup->target) == start_of(program.target)) {
+      std::ranges::copy(program.cases, std::back_inserter(setup->cases));
+      std::ranges::copy(program.target.locks, std::back_inserter(setup->target.locks));
+      setup->target.serial |= program.target.serial;
+    }
+  }
+  static const Case no_case;
+  for (const auto& [id, setup] : by_name)
+    plan.setups.push_back({id, setup, &no_case, expected_ir(baseline, id)});
 }
 
 }  // namespace
@@ -39,6 +83,7 @@ Plan make_plan(const Workload& workload, const Workspace& workspace, const Resul
       continue;
     }
     const Program& program = plan.programs.back();
+    ids.insert(setup_id(target.name));  // no case may have this id
     for (const Case& test : program.cases) {
       const std::string name =
           program.framework == nullptr ? target.name : target.name + "::" + clean_line(test.name);
@@ -53,6 +98,7 @@ Plan make_plan(const Workload& workload, const Workspace& workspace, const Resul
       }
     }
   }
+  plan_setups(plan, filters, baseline);
   return plan;
 }
 
@@ -64,6 +110,9 @@ void keep_shard(Plan& plan, Shard& shard, bool balanced) {
   for (const TestResult& test : plan.settled) order.emplace_back(0, test.id);
   if (!balanced) std::ranges::for_each(order, [](auto& test) { test.first = 0; });
   std::ranges::sort(order);
+  // The set-ups come last, so that they move no test to another shard.
+  for (const PlannedTest& setup : plan.setups)
+    order.emplace_back(-cost_of_a_test - setup.expected_ir, setup.id);
 
   std::vector<double> loads(shard.count);
   std::set<std::string> own;
@@ -77,7 +126,8 @@ void keep_shard(Plan& plan, Shard& shard, bool balanced) {
     assignments += fmt::format("{} {}\n", index, id);
   }
   shard.plan = digest(assignments);
-  std::erase_if(plan.tests, [&](const PlannedTest& test) { return !own.contains(test.id); });
+  for (auto* planned : {&plan.tests, &plan.setups})
+    std::erase_if(*planned, [&](const PlannedTest& test) { return !own.contains(test.id); });
   std::erase_if(plan.settled, [&](const TestResult& test) { return !own.contains(test.id); });
 }
 

@@ -22,13 +22,17 @@ struct Plan {
   std::deque<Program> programs;
   std::vector<PlannedTest> tests;   // those to run; they point into `programs`
   std::vector<TestResult> settled;  // those whose outcome is known without running them
+  // For each target name with a set-up, a copy of its program whose region is `setup`.
+  std::deque<Program> setup_programs;
+  std::vector<PlannedTest> setups;  // they point into `setup_programs`
 };
 
 // Inspects the targets that the workload's filters may select from. `baseline` may be null.
 Plan make_plan(const Workload& workload, const Workspace& workspace, const Results* baseline);
 
-// Keeps only the shard's tests, and fills in its `plan`. If `balanced` is set, the shards get about
-// the same expected work. Otherwise a test's shard follows from its id, whatever other tests exist.
+// Keeps only the shard's tests and set-ups, and fills in its `plan`. If `balanced` is set, the
+// shards get about the same expected work. Otherwise a test's shard follows from its id, whatever
+// other tests exist.
 void keep_shard(Plan& plan, Shard& shard, bool balanced);
 
 }  // namespace grindgate

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <future>
+#include <map>
 
 #include "exec/kept_profiles.h"
 #include "exec/left_files.h"
+#include "exec/native.h"
 #include "exec/queue.h"
 #include "exec/serve.h"
 #include "util/error.h"
@@ -19,15 +21,22 @@ namespace {
 constexpr std::array<std::string_view, 4> run_mode_names = {"fork at test", "fork before main",
                                                             "process", "process"};
 
+// Once this many of a program's failures have also failed natively, its others are not tried.
+constexpr int native_failures_to_see = 5;
+
+void add_new(std::vector<std::string>& texts, const std::vector<std::string>& more) {
+  for (const std::string& text : more) {
+    if (std::ranges::count(texts, text) == 0) texts.push_back(text);
+  }
+}
+
 void add_figures(TestResult& test, const Job& job, SiteTotals& sites) {
   const Figures& figures = job.figures;
   test.counters.insert(figures.counters.begin(), figures.counters.end());
   sites.add(figures.sites);
-  std::vector<std::string> notes = figures.notes;
-  if (!job.report.message.empty()) notes.push_back(job.report.message);
-  for (const std::string& note : notes) {
-    if (std::ranges::count(test.notes, note) == 0) test.notes.push_back(note);
-  }
+  add_new(test.notes, figures.notes);
+  if (!job.report.message.empty()) add_new(test.notes, {job.report.message});
+  add_new(test.warnings, figures.warnings);
   for (const ProcessShare& share : figures.processes) {
     auto same = std::ranges::find(test.processes, share.process, &ProcessShare::process);
     if (same == test.processes.end()) same = test.processes.insert(same, share);
@@ -35,8 +44,25 @@ void add_figures(TestResult& test, const Job& job, SiteTotals& sites) {
   }
 }
 
-TestResult result_of(const PlannedTest& planned, const std::vector<const Job*>& jobs) {
+// Why the job was not measured. For a failure, this runs the test natively to see if Valgrind is to
+// blame. `native_failures` counts the program's tests that failed there too.
+std::string cause_of(const Job& job, int& native_failures) {
+  const Outcome outcome = job.report.outcome;
+  const bool failed =
+      outcome == Outcome::failed || outcome == Outcome::crashed || job.valgrind_crashed;
+  // Without the probe, nothing would skip the tests of a set-up.
+  if (!failed || job.test->program->target.region.kind == RegionKind::setup ||
+      native_failures >= native_failures_to_see)
+    return job.report.message;
+  const bool passed = passes_natively(job);
+  if (!passed) ++native_failures;
+  return with_native_result(job, passed);
+}
+
+TestResult result_of(const PlannedTest& planned, const std::vector<const Job*>& jobs,
+                     int& native_failures) {
   TestResult test{planned.id, Outcome::measured};
+  test.parameter = planned.test_case->parameter;
   for (const Job* job : jobs) test.seconds += job->seconds;
   // The worst outcome counts. A job that is not done was dropped because another had failed.
   const Job& worst = **std::ranges::max_element(
@@ -44,7 +70,7 @@ TestResult result_of(const PlannedTest& planned, const std::vector<const Job*>& 
   test.isolation = name_in(run_mode_names, (*std::ranges::max_element(jobs, {}, &Job::mode))->mode);
   if (!worst.done || worst.report.outcome != Outcome::measured) {
     test.outcome = worst.report.outcome;
-    test.cause = clean_text(worst.report.message);
+    test.cause = clean_text(cause_of(worst, native_failures));
     test.output = clean_text(worst.output);
     test.isolation = name_in(run_mode_names, worst.mode);
     return test;
@@ -70,7 +96,7 @@ Conditions conditions_of(const Program& program, const Installation& installatio
   Conditions conditions = program.conditions;
   conditions.settings["architecture"] = "x86-64";
   conditions.toolchain["valgrind"] = installation.valgrind_version;
-  conditions.toolchain["libc"] = std::string("glibc ") + gnu_get_libc_version();
+  conditions.toolchain.emplace("libc", std::string("glibc ") + gnu_get_libc_version());
   // Valgrind emulates one of a few CPU models, and picks it by this feature of the real CPU.
   conditions.toolchain["cpu"] = __builtin_cpu_supports("avx2") ? "with AVX2" : "without AVX2";
   return conditions;
@@ -100,8 +126,10 @@ Measured measure(const std::vector<PlannedTest>& tests, const ExecContext& conte
   std::vector<std::vector<const Job*>> jobs(tests.size());
   for (const Job& job : queue.jobs()) jobs[job.test_index].push_back(&job);
   Measured measured{{}, {queue.notices().begin(), queue.notices().end()}};
+  std::map<const Program*, int> native_failures;
   for (std::size_t i = 0; i < tests.size(); ++i) {
-    TestResult& test = measured.tests.emplace_back(result_of(tests[i], jobs[i]));
+    TestResult& test = measured.tests.emplace_back(
+        result_of(tests[i], jobs[i], native_failures[tests[i].program]));
     if (test.outcome == Outcome::measured) test.profiles = kept.folder_of(i);
     warn_of_left_files(jobs[i], start, test);
   }

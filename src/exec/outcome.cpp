@@ -12,6 +12,8 @@
 namespace grindgate {
 namespace {
 
+constexpr std::size_t searched_output_bytes = 32 << 20;
+
 // CMake's regular expressions are a subset of POSIX's extended ones, except that a brace is an
 // ordinary character.
 bool any_matches(const std::vector<std::string>& patterns, std::string output) {
@@ -38,10 +40,31 @@ std::string backtraces(const std::vector<std::string>& logs) {
   return text;
 }
 
+// What CTest would have seen of the output, had it started the test itself.
+std::string as_ctest_sees(const SessionPlan& plan, const std::string& output) {
+  const Program& program = *plan.program;
+  const bool rewrites = plan.selects_by_name() && program.target.cases &&
+                        program.framework->output_for_one_case != nullptr;
+  return rewrites ? program.framework->output_for_one_case(output) : output;
+}
+
+std::string searched_output(const TestRun& run) {
+  const Program& program = *run.plan.program;
+  if (!program.target.rules.has_patterns()) return "";
+  const bool is_captured = program.framework != nullptr &&
+                           program.framework->captured_output != nullptr && !run.report.empty();
+  return as_ctest_sees(run.plan, run.output) +
+         (is_captured ? program.framework->captured_output(run.report) : "");
+}
+
 // The result according to the framework or, without one, to the exit code.
 CaseReport framework_report(const TestRun& run) {
   const Framework* framework = run.plan.program->framework;
   CaseReport report;
+  if (run.plan.measures_setup()) {
+    const bool passed = run.status.code == 0 || run.status.code == framework->no_case_exit_code;
+    return {passed ? Outcome::measured : Outcome::failed};
+  }
   if (run.plan.selects_by_name()) {
     report.outcome = run.events.failed    ? Outcome::failed
                      : run.events.skipped ? Outcome::skipped
@@ -59,17 +82,20 @@ CaseReport framework_report(const TestRun& run) {
 CaseReport report_under_exit_rules(const TestRun& run) {
   const ExitStatus& status = run.status;
   const ExitRules& rules = run.plan.program->target.rules;
-  if (rules.skip_return_code == status.code || any_matches(rules.skip_patterns, run.output))
+  const std::string output = searched_output(run);
+  if (rules.skip_return_code == status.code || any_matches(rules.skip_patterns, output))
     return {Outcome::skipped};
   CaseReport report = framework_report(run);
   if (report.outcome == Outcome::skipped) return report;
   bool passed = report.outcome == Outcome::measured;
   std::string why = status.code == 0 ? "" : " with " + status.describe();
   if (!rules.pass_patterns.empty()) {
-    passed = any_matches(rules.pass_patterns, run.output);
+    passed = any_matches(rules.pass_patterns, output);
     why = ": its output does not match PASS_REGULAR_EXPRESSION";
+    if (!passed && run.output_is_cut)
+      throw refusal("it prints more than the 32 MiB that are searched for PASS_REGULAR_EXPRESSION");
   }
-  if (any_matches(rules.fail_patterns, run.output)) {
+  if (any_matches(rules.fail_patterns, output)) {
     passed = false;
     why = ": its output matches FAIL_REGULAR_EXPRESSION";
   } else if (!rules.fail_patterns.empty() && run.output_is_cut) {
@@ -82,9 +108,18 @@ CaseReport report_under_exit_rules(const TestRun& run) {
           "it failed" + why + (report.message.empty() ? "" : '\n' + abridge(report.message, 2000))};
 }
 
-}  // namespace
+std::string crash_cause(const TestRun& run) {
+  std::string cause = "it crashed with " + run.status.describe();
+  if (shows_stack_overflow(join(run.logs, ""))) {
+    cause += fmt::format(
+        " in a stack overflow\nIf it needs more than {} of stack, raise the target's "
+        "\"stack_size\".",
+        format_bytes(run.plan.program->target.stack_size));
+  }
+  return cause + backtraces(run.logs);
+}
 
-CaseReport outcome_of(const TestRun& run) {
+CaseReport report_on(const TestRun& run) {
   const Program& program = *run.plan.program;
   const Target& target = program.target;
   const ExitStatus& status = run.status;
@@ -99,7 +134,7 @@ CaseReport outcome_of(const TestRun& run) {
   // Valgrind prints its earliest errors to the output and not to its log. The output is searched
   // only if the program never started, because a test may print anything.
   for (const std::string& log : {join(logs, ""), run.image_count == 0 ? run.output : ""}) {
-    if (const std::string diagnosis = diagnose_log(log); !diagnosis.empty())
+    if (const std::string diagnosis = diagnose_log(log, target); !diagnosis.empty())
       return {Outcome::refused, diagnosis + backtraces(logs)};
   }
   CaseReport incomplete{Outcome::failed,
@@ -107,8 +142,7 @@ CaseReport outcome_of(const TestRun& run) {
                                     "return from the test instead of calling exit",
                                     status.describe())};
   if (status.signal != 0 && events.called_exit) return incomplete;
-  if (status.signal != 0)
-    return {Outcome::crashed, "it crashed with " + status.describe() + backtraces(logs)};
+  if (status.signal != 0) return {Outcome::crashed, crash_cause(run)};
   if (run.image_count == 0) {
     return {Outcome::refused, fmt::format("it did not start under Valgrind ({})\n{}",
                                           status.describe(), abridge(join(logs, ""), 2000))};
@@ -130,11 +164,52 @@ CaseReport outcome_of(const TestRun& run) {
       return report;
     if (left_early) return incomplete;
     if (events.started > 0) return report;
+    if (const std::string cause = diagnose_missing_symbols(join(logs, "")); !cause.empty())
+      return {Outcome::refused, cause};
     return {Outcome::refused, "the framework never began this test, or its symbols are stripped"};
   } catch (const Error& error) {
     if (left_early) return incomplete;
     return {Outcome::refused, error.what()};
   }
+}
+
+}  // namespace
+
+CaseReport outcome_of(const TestRun& run) {
+  CaseReport report = report_on(run);
+  if (report.outcome == Outcome::measured || report.outcome == Outcome::skipped) return report;
+  for (const std::string& warning : warnings_in(join(run.logs, "")))
+    report.message += "\nValgrind said: " + warning;
+  return report;
+}
+
+bool passed_natively(const TestRun& run) {
+  if (run.status.signal != 0 || run.status.timed_out) return false;
+  try {
+    return report_under_exit_rules(run).outcome != Outcome::failed;
+  } catch (const Error&) {
+    return false;  // the framework did not get as far as its report
+  }
+}
+
+std::vector<std::string> warnings_of(const TestRun& run) {
+  std::vector<std::string> warnings = behaviour_changes_in(join(run.logs, ""));
+  if (run.output_is_cut && !run.plan.program->target.rules.skip_patterns.empty()) {
+    warnings.emplace_back(
+        "It prints more than the 32 MiB that are searched for SKIP_REGULAR_EXPRESSION, so it may "
+        "have skipped its work; make it print less, or use SKIP_RETURN_CODE.");
+  }
+  return warnings;
+}
+
+bool matches_skip_or_fail_pattern(const SessionPlan& plan, const std::string& output) {
+  const ExitRules& rules = plan.program->target.rules;
+  const std::string seen = as_ctest_sees(plan, output);
+  return any_matches(rules.skip_patterns, seen) || any_matches(rules.fail_patterns, seen);
+}
+
+std::size_t output_limit_for(const ExitRules& rules) {
+  return rules.has_patterns() ? searched_output_bytes : 64 << 10;
 }
 
 }  // namespace grindgate

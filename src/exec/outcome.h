@@ -26,4 +26,17 @@ struct TestRun {
 // Whether the test passed, ran to its end and was the only one that ran. If not, the cause.
 CaseReport outcome_of(const TestRun& run);
 
+// Whether the test passed or skipped itself, going only by its exit status, its output and the
+// framework's report. This is all that is known about a run without Valgrind.
+bool passed_natively(const TestRun& run);
+
+// Reasons to doubt the figures of a test that passed, as in TestResult::warnings.
+std::vector<std::string> warnings_of(const TestRun& run);
+
+// Whether CTest would skip or fail a test of the program that printed this.
+bool matches_skip_or_fail_pattern(const SessionPlan& plan, const std::string& output);
+
+// How much of a program's output to keep, which is more if CTest's patterns are searched in it.
+std::size_t output_limit_for(const ExitRules& rules);
+
 }  // namespace grindgate

@@ -21,6 +21,7 @@ constexpr double fork_cost = 5e6;
 // Which kind of session starts first, least urgent first.
 enum class Priority {
   confirm_failure,  // it keeps all other work waiting
+  setup,            // the tests come first
   extra_server,     // its jobs are already being served
   unserved_work,
 };
@@ -28,6 +29,8 @@ enum class Priority {
 RunMode fastest_mode(const Program& program) {
   if (program.target.isolation == Isolation::process || !can_fork_before_main(program))
     return RunMode::own_process;
+  // Whether a test matches a pattern for passing is not known until its tear-downs have run.
+  if (!program.target.rules.pass_patterns.empty()) return RunMode::fork_before_main;
   return program.forks_at_tests ? RunMode::fork_at_test : RunMode::fork_before_main;
 }
 
@@ -36,6 +39,8 @@ double weight_of(const Job& job) {
   return fork_cost + job.test->expected_ir * backend_for(job.tool).relative_cost();
 }
 
+bool is_setup(const Program& program) { return program.target.region.kind == RegionKind::setup; }
+
 bool is_failure(Outcome outcome) {
   return outcome != Outcome::measured && outcome != Outcome::skipped;
 }
@@ -43,10 +48,11 @@ bool is_failure(Outcome outcome) {
 }  // namespace
 
 Queue::Queue(const std::vector<PlannedTest>& tests, int workers, ProgressHandler on_progress)
-    : workers_(workers), on_progress_(std::move(on_progress)), tests_(tests.size()) {
+    : workers_(workers), on_progress_(std::move(on_progress)) {
   std::map<std::pair<const Program*, Tool>, JobGroup*> groups;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     const Program& program = *tests[i].program;
+    if (!is_setup(program)) ++tests_;
     for (const Tool tool : program.target.tools) {
       JobGroup*& group = groups[{&program, tool}];
       if (group == nullptr)
@@ -106,9 +112,10 @@ std::optional<Assignment> Queue::choose() {
       double weight = weight_of(*jobs.front());
       if (is_forked(mode))
         weight *= static_cast<double>(jobs.size()) / static_cast<double>(servers + 1);
-      const Priority priority = mode == RunMode::alone ? Priority::confirm_failure
-                                : servers > 0          ? Priority::extra_server
-                                                       : Priority::unserved_work;
+      const Priority priority = mode == RunMode::alone     ? Priority::confirm_failure
+                                : is_setup(*group.program) ? Priority::setup
+                                : servers > 0              ? Priority::extra_server
+                                                           : Priority::unserved_work;
       const std::pair rank(priority, weight);
       if (best && rank <= best_rank) continue;
       best = {&group, mode, group.probe_selects_case || mode == RunMode::fork_at_test};

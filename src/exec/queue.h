@@ -34,11 +34,13 @@ struct Job {
   std::size_t test_index = 0;
   Tool tool = Tool::callgrind;
   MarkerConvention markers = MarkerConvention::both_kinds;  // the one to try next
+  bool selects_no_case = false;                             // as in SessionPlan
 
   // These describe its latest run.
   RunMode mode = RunMode::own_process;
   CaseReport report{Outcome::refused};
   std::string output;
+  bool valgrind_crashed = false;
   Figures figures;
   double seconds = 0;
   bool done = false;  // that run is final

@@ -19,7 +19,9 @@ struct SessionPlan {
   // arguments name it.
   bool probe_selects_case = false;
   MarkerConvention markers = MarkerConvention::both_kinds;
+  bool selects_no_case = false;  // for a set-up, if the probe cannot skip the framework's tests
 
+  bool measures_setup() const { return program->target.region.kind == RegionKind::setup; }
   // The probe asks before each suite and test, and reports the test's failures itself.
   bool selects_by_name() const { return selects(CaseSelection::by_name_in_probe); }
   // The arguments name a placeholder, which the probe overwrites with the case's selector.

@@ -10,7 +10,9 @@
 
 #include "backend/backend.h"
 #include "backend/log.h"
+#include "backend/setup.h"
 #include "exec/collect.h"
+#include "exec/outcome.h"
 #include "util/error.h"
 #include "util/text.h"
 
@@ -24,11 +26,6 @@ Descriptor make_fifo(const std::filesystem::path& path) {
       mkfifo(path.c_str(), 0600) == 0 ? open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1);
   if (fifo.get() < 0) throw refusal("cannot make {}: {}", path.string(), last_error());
   return fifo;
-}
-
-std::size_t output_limit_for(const ExitRules& rules) {
-  const bool is_searched = !rules.pass_patterns.empty() || !rules.fail_patterns.empty();
-  return is_searched ? 32 << 20 : 64 << 10;
 }
 
 const char* probe_library_for(const SessionPlan& plan, protocol::Meter meter) {
@@ -65,8 +62,12 @@ Arguments ValgrindSession::arguments_for(const Case& wanted) const {
   const Framework* framework = program_.framework;
   if (framework == nullptr) return program_.own_arguments();
   if (plan.selects_by_name()) return framework->arguments_for_all(program_.own_arguments());
-  const Case named =
-      plan.selects_by_placeholder() ? Case{.selector = framework->placeholder} : wanted;
+  if (plan.measures_setup() && framework->setup_arguments != nullptr) {
+    return framework->setup_arguments(program_.own_arguments(),
+                                      plan.selects_no_case ? std::vector<Case>() : program_.cases);
+  }
+  const bool names_placeholder = plan.selects_by_placeholder() || plan.measures_setup();
+  const Case named = names_placeholder ? Case{.selector = framework->placeholder} : wanted;
   return framework->run_arguments(program_.own_arguments(), named, sandbox_.report_path());
 }
 
@@ -76,6 +77,7 @@ void ValgrindSession::add_probe_variables(Environment& env) const {
   const protocol::Mode mode = {.meter = backend_for(plan.tool).meter(program_.target),
                                .scope = scope_for(plan),
                                .asks_before_main = can_fork_before_main(program_),
+                               .skips_tests = plan.measures_setup(),
                                .largest_cache_bytes = std::max(caches.ll.size, caches.d1.size),
                                .shortest_line_bytes = std::min(caches.ll.line, caches.d1.line),
                                .directory = directory.c_str()};
@@ -172,6 +174,8 @@ std::vector<std::string> ValgrindSession::logs() const {
 
 Figures ValgrindSession::collect_figures(std::size_t test_index) {
   Figures figures = collect(plan, trace, files_in(sandbox_.path()), index_);
+  if (plan.measures_setup() && plan.tool == Tool::massif)
+    keep_project_heap(figures, program_.target, trace.images(), files_in(sandbox_.path()), index_);
   read_source(figures.detail.lines, index_);
   kept_.keep(test_index, plan.tool, sandbox_.path(), std::exchange(figures.files_to_keep, {}),
              std::exchange(figures.detail, {}));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backend/log.h"
 #include "exec/outcome.h"
 #include "util/error.h"
 #include "util/text.h"
@@ -42,7 +43,10 @@ void append_jobs(std::vector<Job*>& jobs, const std::vector<Job*>& more) {
 SessionPlan plan_for(const Assignment& assignment) {
   SessionPlan plan{assignment.group->program, assignment.group->tool,
                    assignment.probe_selects_case};
-  if (assignment.job != nullptr) plan.markers = assignment.job->markers;
+  if (assignment.job != nullptr) {
+    plan.markers = assignment.job->markers;
+    plan.selects_no_case = assignment.job->selects_no_case;
+  }
   return plan;
 }
 
@@ -51,6 +55,7 @@ Worker::Worker(Queue& queue, const Assignment& assignment, Session& session)
       assignment_(assignment),
       session_(session),
       state_(assignment.job != nullptr ? State::in_test : State::starting),
+      scopes_{Scope{session.output}},
       job_(assignment.job) {}
 
 std::set<pid_t> Worker::waiting_servers() const {
@@ -104,9 +109,9 @@ Answer Worker::before_cases(const Question& question) {
 Answer Worker::before_suite(const Question& question) {
   fall_back_if_unsafe(question, any_job, RunMode::fork_before_main, "after the global set-up");
   if (!queue_.has(assignment_, jobs_of_suite(question.name))) return Answer::pass_over;
-  scopes_.push_back({question.name, question.pid});
+  keep_scope_output();
+  scopes_.push_back({scopes_.back().output, question.name, question.pid});
   state_ = State::in_suite;
-  session_.output.clear();
   return Answer::run_forked;
 }
 
@@ -131,9 +136,15 @@ Answer Worker::fork_for(Job* job, pid_t server) {
   job_ = job;
   test_server_ = server;
   session_.trace.begin_test();
-  session_.output.clear();
+  keep_scope_output();
   session_.begin_test();
   return Answer::run_forked;
+}
+
+// What a scope prints before a fork is part of the output of every test that is forked from it.
+void Worker::keep_scope_output() {
+  scopes_.back().output.append(session_.output);
+  session_.output.clear();
 }
 
 // Moves the waiting jobs that `filter` accepts to a slower mode if a fork would lose something.
@@ -154,6 +165,7 @@ void Worker::resume_current_scope() {
   state_ = scopes_.back().suite ? State::in_suite : State::serving;
   // A failure that the child recorded is not one of the process that forked it.
   session_.trace.events.failed = false;
+  session_.output.clear();
   step_clock_ = {};
 }
 
@@ -168,48 +180,70 @@ void Worker::on_fork_exit(const ExitStatus& status) {
   resume_current_scope();
 }
 
-void Worker::record_outcome(Job& job, const ExitStatus& status) {
+std::vector<std::string> Worker::record_outcome(Job& job, const ExitStatus& status) {
+  BoundedText output = scopes_.back().output;
+  output.append(session_.output);
   const TestRun run{.plan = session_.plan,
                     .test_case = *job.test->test_case,
                     .status = status,
                     .events = session_.trace.events,
                     .image_count = session_.trace.images().size(),
-                    .output = session_.output.text(),
-                    .output_is_cut = session_.output.is_cut(),
+                    .output = output.text(),
+                    .output_is_cut = output.is_cut(),
                     .logs = session_.logs(),
                     .report = session_.take_report()};
   job.mode = assignment_.mode;
   job.report = outcome_of(run);
-  BoundedText output(kept_output_bytes);
-  output.append(run.output);
-  job.output = output.text();
+  job.valgrind_crashed = !valgrind_crash_in(join(run.logs, "")).empty();
+  BoundedText kept(kept_output_bytes);
+  kept.append(output);
+  job.output = kept.text();
+  return warnings_of(run);
 }
 
 void Worker::end_test(const ExitStatus& status) {
   Job& job = *std::exchange(job_, nullptr);
   test_server_.reset();
   ++jobs_run_;
-  record_outcome(job, status);
+  const std::vector<std::string> warnings = record_outcome(job, status);
   try {
-    if (job.report.outcome == Outcome::measured)
+    if (job.report.outcome == Outcome::measured) {
       job.figures = session_.collect_figures(job.test_index);
+      std::ranges::copy(warnings, std::back_inserter(job.figures.warnings));
+    }
   } catch (const std::exception& error) {
     job.report = {Outcome::refused, error.what()};
   }
   const bool program_started = !session_.trace.images().empty();
   const bool test_started = session_.trace.events.started > 0;
+  const bool region_is_empty = job.report.outcome == Outcome::measured &&
+                               counted_no_instruction(job.figures) &&
+                               !session_.plan.measures_setup();
+  const std::string missing_symbols =
+      region_is_empty ? diagnose_missing_symbols(join(session_.logs(), "")) : "";
   session_.trace.end_test();
   session_.end_test();
   job.seconds = step_clock_.seconds();
   queue_.note_run(assignment_, job);
 
+  // The probe cannot skip a test if the compiler has inlined the function that runs it.
+  if (session_.plan.measures_setup() && test_started && !std::exchange(job.selects_no_case, true))
+    return queue_.put_back(assignment_, {&job}, assignment_.mode, "");
   if (job.report.outcome == Outcome::measured) {
-    job.output = {};
-    if (counted_no_instruction(job.figures)) {
+    if (!session_.plan.program->target.rules.has_patterns()) job.output = {};
+    if (job.selects_no_case) {
+      job.report.message =
+          "The framework's tests cannot be skipped in this build, so the figures leave out its "
+          "global and suite set-up.";
+    }
+    if (region_is_empty) {
       if (retry_with_other_markers(job)) return;
-      job.report = {Outcome::refused,
-                    "the region is never entered; check that the test reaches it, that any markers "
-                    "are START and STOP or TOGGLE, and that the build has no -DNVALGRIND"};
+      job.report = {
+          Outcome::refused,
+          !missing_symbols.empty()
+              ? missing_symbols
+              : "the region is never entered; check that the test reaches it, that any markers "
+                "are START and STOP or TOGGLE, and that the build has no -DNVALGRIND"};
     } else if (assignment_.mode == RunMode::fork_at_test) {
       return scopes_.back().unconfirmed.push_back(&job);
     }
@@ -245,14 +279,22 @@ void Worker::fail_like(const Job& failed, const std::vector<Job*>& jobs) {
   }
 }
 
+// Whether CTest might give a job that passed another verdict for what the tear-down has printed.
+bool Worker::tear_down_output_matters(const Job& job) const {
+  return session_.plan.program->target.rules.has_patterns() &&
+         (session_.output.is_cut() ||
+          matches_skip_or_fail_pattern(session_.plan, job.output + session_.output.text()));
+}
+
 // Ends the innermost scope, and returns the jobs that its tear-down confirms. If the scope failed,
 // its tests are run again in a slower mode, which shows the cause. So are the tests that it never
 // reached. A scope that hung is not tried again.
 std::vector<Job*> Worker::end_scope(const ExitStatus& status) {
   std::vector<Job*> unsettled = queue_.claim_all(assignment_, in_current_scope());
-  Scope scope = std::move(scopes_.back());
-  scopes_.pop_back();
-  if (scope.failed || session_.trace.events.failed || !status.succeeded())
+  Scope& scope = scopes_.back();
+  if (scope.failed || session_.trace.events.failed || !status.succeeded() ||
+      std::ranges::any_of(scope.unconfirmed,
+                          [&](Job* job) { return tear_down_output_matters(*job); }))
     append_jobs(unsettled, std::exchange(scope.unconfirmed, {}));
   if (status.timed_out && !unsettled.empty()) {
     Job hung = *unsettled[0];
@@ -266,11 +308,15 @@ std::vector<Job*> Worker::end_scope(const ExitStatus& status) {
     queue_.put_back(assignment_, unsettled, slower,
                     what + " failed, skipped or could not be followed");
   }
-  return std::move(scope.unconfirmed);
+  std::vector<Job*> confirmed = std::move(scope.unconfirmed);
+  scopes_.pop_back();
+  return confirmed;
 }
 
 // The tests of a suite that passed still depend on the global tear-down.
 void Worker::end_suite(const ExitStatus& status) {
+  output_showed_a_test_ |=
+      contains(session_.output.text(), session_.plan.program->framework->test_started_line);
   const std::vector<Job*> passed = end_scope(status);
   append_jobs(scopes_.back().unconfirmed, passed);
 }
@@ -298,7 +344,7 @@ void Worker::end_fork_server(const ExitStatus& status) {
   const bool tests_ran_unasked =
       assignment_.mode == RunMode::fork_at_test && state_ != State::starting &&
       !probe_reached_a_test_ &&
-      (plan.selects_by_placeholder() ||
+      (plan.selects_by_placeholder() || output_showed_a_test_ ||
        contains(session_.output.text(), plan.program->framework->test_started_line));
   if (tests_ran_unasked) queue_.select_by_arguments(assignment_);
   for (Job* job : end_scope(status)) queue_.finish(assignment_, *job);

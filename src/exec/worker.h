@@ -49,6 +49,7 @@ class Worker {
  private:
   // A set-up and a tear-down that several forked tests share: the program's, or a suite's.
   struct Scope {
+    BoundedText output;                // of the set-up so far, with that of the scopes around it
     std::optional<std::string> suite;  // absent for the global scope
     pid_t server = 0;                  // the process that forked the suite
     bool failed = false;               // the framework recorded a failure outside any test
@@ -65,10 +66,13 @@ class Worker {
   void fall_back_if_unsafe(const protocol::Question& question, const Queue::Filter& filter,
                            RunMode mode, const std::string& when);
 
-  void record_outcome(Job& job, const ExitStatus& status);
+  void keep_scope_output();
+  // Returns the warnings about the run.
+  std::vector<std::string> record_outcome(Job& job, const ExitStatus& status);
   void end_test(const ExitStatus& status);
   bool retry_with_other_markers(Job& job);
   void fail_like(const Job& failed, const std::vector<Job*>& jobs);
+  bool tear_down_output_matters(const Job& job) const;
   std::vector<Job*> end_scope(const ExitStatus& status);
   void end_suite(const ExitStatus& status);
   void end_fork_server(const ExitStatus& status);
@@ -80,11 +84,12 @@ class Worker {
   Session& session_;
   State state_;
   Stopwatch step_clock_;
-  std::vector<Scope> scopes_ = {{}};  // the global one, and then that of a running suite
+  std::vector<Scope> scopes_;         // the global one, and then that of a running suite
   Job* job_;                          // set in State::in_test
   std::optional<pid_t> test_server_;  // the process that forked job_, if one did
   int jobs_run_ = 0;
   bool probe_reached_a_test_ = false;
+  bool output_showed_a_test_ = false;  // in the output of a scope, where none should run
 };
 
 // How the session for an assignment is to be started.

@@ -99,12 +99,13 @@ const Framework& boost_test() {
       .confirm = boost_confirm,
       .placeholder = placeholder_name(),
       .in_memory = [](std::string selector) { return padded(std::move(selector), ':'); },
-      .code = {
-          .libraries = {"libboost_unit_test_framework"},
-          .namespaces = {"boost::unit_test::", "boost::test_tools::", "boost::execution_monitor::",
-                         "boost::detail::signal_", "boost::basic_wrap_stringstream"},
-          .headers = {"/boost/test/"},
-          .dependencies = {"boost::"}}};
+      .setup_arguments = [](Arguments own, const std::vector<Case>&) { return own; },
+      .code = {.libraries = {"libboost_unit_test_framework"},
+               .namespaces = {"boost::unit_test::", "boost::test_tools::",
+                              "boost::execution_monitor::", "boost::detail::signal_",
+                              "boost::basic_wrap_stringstream"},
+               .headers = {"/boost/test/"},
+               .dependencies = {"boost::"}}};
   return framework;
 }
 

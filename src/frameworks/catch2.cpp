@@ -73,6 +73,16 @@ CaseReport catch_confirm(const Case& wanted, std::string_view text) {
   return {result.attribute("skips").as_int() > 0 ? Outcome::skipped : Outcome::measured};
 }
 
+// The XML reporter redirects std::cout and std::cerr into its report.
+std::string catch_captured_output(std::string_view text) {
+  const XmlReport report(text);
+  std::string output;
+  for (const char* stream : {"StdOut", "StdErr"}) {
+    for (const auto node : report.all(stream)) output.append(trim(node.child_value())) += '\n';
+  }
+  return output;
+}
+
 }  // namespace
 
 const Framework& catch2_v3() {
@@ -92,6 +102,8 @@ const Framework& catch2_v3() {
       .skip_has_exit_code = true,
       .placeholder = placeholder_name(),
       .in_memory = [](std::string selector) { return padded(std::move(selector), ' '); },
+      .no_case_exit_code = 2,
+      .captured_output = catch_captured_output,
       .code = {.libraries = {"libCatch2"},
                .namespaces = {"Catch::"},
                .test_callers = {"Catch::TestInvokerAs", "Catch::TestCase::invoke",

@@ -16,6 +16,7 @@ struct Case {
   std::string suite;     // may be empty
   std::string selector;  // what the framework's command line takes to run only this case
   bool disabled = false;
+  std::string parameter;  // as in TestResult
 };
 
 // What a framework's own report says about the run of one case.
@@ -46,6 +47,8 @@ struct FrameworkCode {
   // Prefixes of the functions of other libraries that it can be built on, and a project may use
   // too.
   std::vector<std::string_view> dependencies;
+  // Parts of the names of the functions that its macros add to the project to register tests.
+  std::vector<std::string_view> registrars;
 };
 
 // How the framework's CMake script registers one case as a CTest test.
@@ -91,6 +94,17 @@ struct Framework {
   std::string placeholder;
   std::string (*in_memory)(std::string selector) = nullptr;
 
+  // The arguments for measuring the set-up, if the probe can skip the framework's tests. They run
+  // the set-up of every one of `cases`. If this is null, the placeholder is selected instead.
+  Arguments (*setup_arguments)(Arguments own, const std::vector<Case>& cases) = nullptr;
+  int no_case_exit_code = 0;  // what it may exit with if its arguments select no case
+
+  // CTest's patterns are meant for a program that was started without grindgate's arguments. The
+  // first function returns the output that the report took from the test. The second rewrites the
+  // output of `arguments_for_all` as if only one case had been selected. Either may be null.
+  std::string (*captured_output)(std::string_view report) = nullptr;
+  std::string (*output_for_one_case)(std::string_view output) = nullptr;
+
   FrameworkCode code;
   std::optional<CtestConventions> ctest;
 };
@@ -100,6 +114,10 @@ struct Framework {
 std::span<const Framework* const> frameworks();
 // The first row with this name, or null.
 const Framework* find_framework(std::string_view name);
+
+// Whether a function of the project, given by its plain name, may hold code that a framework's
+// macros wrote to register tests.
+bool may_register_tests(std::string_view function);
 
 const Framework& gtest();
 const Framework& catch2_v3();

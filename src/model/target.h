@@ -11,10 +11,11 @@
 
 namespace grindgate {
 
-// `automatic` is `test` for a known framework and `process` for any other program.
-enum class RegionKind { automatic, test, process, markers, function };
-inline constexpr std::array<std::string_view, 5> region_names = {"auto", "test", "process",
-                                                                 "markers", "function"};
+// `automatic` is `test` for a known framework and `process` for any other program. `setup` is no
+// choice in the config: it is the project's code in a whole run of a program that skips its tests.
+enum class RegionKind { automatic, test, process, markers, function, setup };
+inline constexpr std::array<std::string_view, 6> region_names = {"auto",    "test",     "process",
+                                                                 "markers", "function", "setup"};
 struct Region {
   RegionKind kind = RegionKind::automatic;
   std::string function;
@@ -61,6 +62,9 @@ struct ExitRules {
   std::vector<std::string> fail_patterns;
   bool will_fail = false;
 
+  bool has_patterns() const {
+    return !skip_patterns.empty() || !pass_patterns.empty() || !fail_patterns.empty();
+  }
   bool operator==(const ExitRules&) const = default;
 };
 
@@ -77,7 +81,9 @@ struct Target {
   CallgrindOptions callgrind;
   MassifOptions massif;
   Isolation isolation = Isolation::automatic;
-  double timeout = 600;  // seconds for one test under one tool
+  double timeout = 600;                 // seconds for one test under one tool
+  std::uint64_t stack_size = 64 << 20;  // the bytes to which the main thread's stack may grow
+  int max_threads = 500;                // at one time; 2 to 10,000
 
   // Only CTest sets the rest. Several Targets may share a name if their `cases` differ.
   std::optional<std::vector<std::string>> cases;  // only these; absent: all that it lists

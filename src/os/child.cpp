@@ -142,6 +142,12 @@ void BoundedText::append(std::string_view text) {
   tail_.erase(0, tail_.size() - half_);
 }
 
+void BoundedText::append(const BoundedText& other) {
+  append(other.head_);
+  dropped_ += other.dropped_;
+  append(other.tail_);
+}
+
 std::string BoundedText::text() const {
   if (!is_cut()) return head_ + tail_;
   const std::size_t surplus = tail_.size() - half_;

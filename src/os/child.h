@@ -16,6 +16,8 @@ class BoundedText {
  public:
   explicit BoundedText(std::size_t limit) : half_(limit / 2) {}
   void append(std::string_view text);
+  // Appends a text whose limit is at least this one's, and counts what that has dropped already.
+  void append(const BoundedText& other);
   bool is_cut() const { return dropped_ > 0 || tail_.size() > half_; }
   std::string text() const;
   void clear() { *this = BoundedText(half_ * 2); }

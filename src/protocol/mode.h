@@ -32,6 +32,7 @@ struct Mode {
   Meter meter = Meter::calls;
   Scope scope = Scope::nothing;
   bool asks_before_main = false;  // whether the probe stops at Point::main
+  bool skips_tests = false;       // with Scope::whole, this leaves only the program's set-up
   // The probe flushes the simulated data caches by reading this much memory, line by line.
   unsigned long largest_cache_bytes = 0;
   unsigned long shortest_line_bytes = 0;
@@ -48,6 +49,7 @@ inline ModeText to_text(const Mode& mode) {
   ModeText text;
   text << "meter=" << static_cast<char>(mode.meter) << " scope=" << static_cast<char>(mode.scope);
   (text << " ask=").number(mode.asks_before_main ? 1 : 0);
+  if (mode.skips_tests) text << " skip=1";
   (text << " cache=").number(mode.largest_cache_bytes);
   (text << " line=").number(mode.shortest_line_bytes);
   text << " dir=" << mode.directory;
@@ -71,6 +73,8 @@ inline std::optional<Mode> mode_from_text(const char* text) {
       mode.scope = static_cast<Scope>(*value);
     } else if (is("ask=")) {
       mode.asks_before_main = leading_number(value) != 0;
+    } else if (is("skip=")) {
+      mode.skips_tests = leading_number(value) != 0;
     } else if (is("cache=")) {
       mode.largest_cache_bytes = leading_number(value);
     } else if (is("line=")) {

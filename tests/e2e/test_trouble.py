@@ -160,6 +160,7 @@ def test_gigabytes_of_output_cost_bounded_memory(gate: Gate) -> None:
         wait_until(has_ended, "grindgate to end")
     run = Run(child.returncode, log.read_text(), gate.folder / "grindgate-out")
     assert len(run.expect(3, "exit code 1").tests["t"]["output"]) < 10_000
+    assert "GiB left out" in run.tests["t"]["output"]
     assert max(peaks) < 16 * 1024  # in KiB; it needs about 10 MiB, and the program prints 2 GiB
 
 

@@ -6,6 +6,7 @@
 #include "backend/callgrind/callgrind.h"
 #include "backend/callgrind/parser.h"
 #include "backend/common.h"
+#include "backend/setup.h"
 #include "profile/calls.h"
 #include "util/glob.h"
 #include "util/text.h"
@@ -78,6 +79,22 @@ void add_call_figures(const CallProfile& profile, const std::string& program, Co
   figures.detail.functions = function_details(profile, program, index);
 }
 
+// The framework's work decides what the caches hold when the project's code runs, so a set-up's
+// misses would move whenever a test is added. Only its instructions are reported.
+void add_setup_figures(CallProfile& profile, const std::string& program, CodeIndex& index,
+                       Figures& figures) {
+  remove_framework_calls(profile, index);
+  add_call_figures(profile, program, index, figures);
+  const Site unowned = SiteTotals(program).site(program, {});
+  std::erase_if(figures.sites, [&](const Site& site) { return site.function == unowned.function; });
+  figures.counters = {{Counter::Ir, 0}};
+  for (Site& site : figures.sites) {
+    figures.counters[Counter::Ir] += site.costs[Cost::ir];
+    site.costs[Cost::d1_misses] = site.costs[Cost::ll_misses] = 0;
+  }
+  figures.processes.clear();
+}
+
 }  // namespace
 
 Figures CallgrindBackend::collect(const FinishedRun& run, CodeIndex& index) const {
@@ -104,7 +121,11 @@ Figures CallgrindBackend::collect(const FinishedRun& run, CodeIndex& index) cons
     figures.notes.emplace_back(
         "CALLGRIND_START_INSTRUMENTATION empties the caches, so data that was read before it "
         "misses again.");
-  add_call_figures(profile, run.images[0]->path, index, figures);
+  if (region.kind == RegionKind::setup) {
+    add_setup_figures(profile, run.images[0]->path, index, figures);
+  } else {
+    add_call_figures(profile, run.images[0]->path, index, figures);
+  }
   return figures;
 }
 

@@ -45,6 +45,7 @@ GRINDGATE_HOOK(
 GRINDGATE_HOOK(
     boost_execute,
     ZuZZN5boost9unitZutest19unitZutestZumonitorZut21executeZuandZutranslateERKNSZu8functionIFvvEEEZa) {
+  if (state.mode.skips_tests && in_test_case) return 0;  // this is Boost.Test's test_ok
   const bool is_test = state.mode.scope == Scope::boost && in_test_case && !state.in_region;
   if (is_test) begin_test();
   const long result = call(original, self, argument, extra);

@@ -1,6 +1,8 @@
 // Hooks for GoogleTest. A test is measured from OnTestStart to OnTestEnd, which includes its
 // fixture and leaves out the printing.
 
+#include <unistd.h>
+
 #include "probe/frameworks/hooks.h"
 
 namespace grindgate::probe {
@@ -57,6 +59,13 @@ void run_if_selected(OrigFn original, const char* self, Point point, const char*
   exit_if_forked_child(0);
 }
 
+// Ends a run in which a test has begun although the probe was to skip it. The runner tries another
+// way to measure the set-up.
+void abandon_run() {
+  send_event(Event::started);
+  _exit(0);
+}
+
 }  // namespace
 
 GRINDGATE_HOOK(gtest_suite, ZuZZN7testing9TestSuite3RunEv) {
@@ -67,6 +76,7 @@ GRINDGATE_HOOK(gtest_suite, ZuZZN7testing9TestSuite3RunEv) {
 }
 
 GRINDGATE_HOOK(gtest_test, ZuZZN7testing8TestInfo3RunEv) {
+  if (state.mode.skips_tests) return 0;
   if (state.mode.scope == Scope::gtest) {
     call_as_outermost(original, self);
     return 0;
@@ -83,6 +93,7 @@ GRINDGATE_HOOK(gtest_start,
                ZuZZN7testing8internal17TestEventRepeater11OnTestStartERKNSZu8TestInfoE) {
   const long result = call(original, self, argument, extra);
   if (is_test_measured()) begin_test();
+  if (state.mode.skips_tests) abandon_run();
   return result;
 }
 

@@ -94,7 +94,7 @@ TEST(ValgrindLog, GivesTheFramesOfTheFatalSignalAlone) {
                          "/lib/grindgate-probe.so)\n"
                          "==1==    by 0x4: main (a.c:9)\n==1== \n==1==    at 0x5: later (a.c:3)\n"),
             "  at stuck(int) (a.c:2)\n  at main (a.c:9)");
-  EXPECT_EQ(diagnose_log("==1== Callgrind, a call-graph generating cache profiler\n"), "");
+  EXPECT_EQ(diagnose_log("==1== Callgrind, a call-graph generating cache profiler\n", {}), "");
 }
 
 }  // namespace

@@ -47,6 +47,9 @@ TEST(BoundedText, KeepsTheStartAndTheEnd) {
   text.append("abcdefgh");
   EXPECT_EQ(text.text(), "abcdefgh");
   for (int i = 0; i < 100; ++i) text.append("0123456789");
+  BoundedText shorter(4);
+  shorter.append(text);
+  EXPECT_EQ(shorter.text(), "ab\n[1,004 B left out]\n89");
   EXPECT_EQ(text.text(), "abcd\n[1,000 B left out]\n6789");
 }
 

@@ -84,6 +84,20 @@ TEST_F(OutcomeTest, RefusesARawExitOnlyOfASingleProcess) {
   EXPECT_EQ(result(), "measured: ");
 }
 
+TEST_F(OutcomeTest, WarnsOnlyOfWhatChangesTheProgramsBehaviour) {
+  run.logs = {
+      "==1== Command: ./t Setting %mxcsr\n--1-- warning: L3 cache found\n"
+      "==1== brk segment overflow in thread #1: can't grow to 0x4849000\n"
+      "--1-- WARNING: unhandled amd64-linux syscall: 435\n"
+      "==1== Warning: noted but unhandled ioctl 0x7777 with no size/direction hints.\n"};
+  EXPECT_THAT(warnings_of(run), testing::IsEmpty());
+  run.events.failed = true;
+  EXPECT_THAT(result(), StartsWith("failed: it failed\nValgrind said: noted but unhandled ioctl"));
+  run.logs = {"==1== Warning: unimplemented fcntl command: 7777\n",
+              "==2== Warning: unimplemented fcntl command: 7777\n"};
+  EXPECT_THAT(warnings_of(run), testing::ElementsAre(testing::HasSubstr("use a newer Valgrind")));
+}
+
 TEST_F(OutcomeTest, AppliesCtestsProperties) {
   make_plain_program();
   rules.will_fail = true;

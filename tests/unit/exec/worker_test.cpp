@@ -278,6 +278,22 @@ TEST_F(WorkerTest, SelectsByArgumentsIfThePlaceholderWasNotReplaced) {
   EXPECT_THAT(waiting(RunMode::fork_before_main), ElementsAre("one"));
 }
 
+TEST_F(WorkerTest, ASetUpSelectsNoCaseIfATestCouldNotBeSkipped) {
+  use(&gtest(), {""});
+  sample->program.target.region.kind = RegionKind::setup;
+  sample->program.forks_at_tests = false;
+  begin();
+  tell(1, Event::started);
+  worker->on_session_exit({});
+  EXPECT_FALSE(job(0).done);
+  begin();
+  EXPECT_TRUE(session->plan.selects_no_case);
+  session->instructions = 0;
+  worker->on_session_exit({});
+  EXPECT_EQ(job(0).report.outcome, Outcome::measured);
+  EXPECT_THAT(job(0).report.message, HasSubstr("leave out its global and suite set-up"));
+}
+
 TEST_F(WorkerTest, AProgramThatDoesNotStartFailsItsOtherTestsAtOnce) {
   sample->program.target.isolation = Isolation::process;
   begin(false);

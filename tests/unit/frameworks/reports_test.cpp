@@ -27,6 +27,28 @@ TEST(Frameworks, Catch2SelectsByAnEscapedNameAndRefusesTwins) {
               HasSubstr("ran A.b and a.B"));
 }
 
+TEST(Frameworks, GoogleTestKeepsOnlyStableParameters) {
+  const auto parameter = [](const std::string& attribute) {
+    const std::string list =
+        "<testsuite name='A'><testcase name='b' " + attribute + "/></testsuite>";
+    return gtest().read_list({}, "", list).at(0).parameter;
+  };
+  EXPECT_EQ(parameter(""), "");
+  EXPECT_EQ(parameter("type_param='long'"), "long");
+  EXPECT_EQ(parameter("value_param='(1, (97, 0x61))'"), "(1, (97, 0x61))");
+  EXPECT_EQ(parameter("value_param='(0x55d0c8a2 pointing to \"a\", 2)'"), "(\"a\", 2)");
+  EXPECT_EQ(parameter("value_param='(1, 0x401136)'"), "");
+  EXPECT_EQ(parameter("value_param='4-byte object &lt;01-00 00-00>'"), "");
+  const std::string long_text = "value_param='" + std::string(1000, 'x');
+  EXPECT_LT(parameter(long_text + "1'").size(), 250U);
+  EXPECT_NE(parameter(long_text + "1'"), parameter(long_text + "2'"));
+}
+
+TEST(Frameworks, Catch2GivesBackTheOutputThatItsReportTook) {
+  EXPECT_EQ(catch2_v3().captured_output("<r><StdOut>\nout\n</StdOut><StdErr>err</StdErr></r>"),
+            "out\nerr\n");
+}
+
 TEST(Frameworks, BoostNamesNestedCasesAndTellsOfDependencies) {
   const auto cases = boost_test().read_list(
       {},

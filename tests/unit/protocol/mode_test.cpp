@@ -10,6 +10,7 @@ TEST(ProbeMode, SurvivesItsTextForm) {
   ModeText text = to_text({.meter = Meter::pages,
                            .scope = Scope::boost,
                            .asks_before_main = true,
+                           .skips_tests = true,
                            .largest_cache_bytes = 2'147'483'647,
                            .shortest_line_bytes = 1'073'741'824,
                            .directory = "/tmp/a dir=with spaces"});
@@ -18,6 +19,7 @@ TEST(ProbeMode, SurvivesItsTextForm) {
   EXPECT_EQ(mode->meter, Meter::pages);
   EXPECT_EQ(mode->scope, Scope::boost);
   EXPECT_TRUE(mode->asks_before_main);
+  EXPECT_TRUE(mode->skips_tests);
   EXPECT_EQ(mode->largest_cache_bytes, 2'147'483'647U);
   EXPECT_EQ(mode->shortest_line_bytes, 1'073'741'824U);
   EXPECT_STREQ(mode->directory, "/tmp/a dir=with spaces");

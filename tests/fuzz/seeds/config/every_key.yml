@@ -6,6 +6,8 @@ jobs: 2
 reruns: 2
 on_missing: fail
 timeout: 10 min
+stack_size: 128 MiB
+max_threads: 600
 targets:
   - name: unit  # a comment
     command: build/unit_tests

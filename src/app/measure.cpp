@@ -16,11 +16,13 @@
 namespace grindgate {
 namespace {
 
-// Keeps the sites and profiles of a run that is within budget, or else of the cheapest run.
+// Keeps the sites and profiles of the run that is judged: one that took the baseline's path and is
+// within budget, or else the cheapest.
 void add_rerun(TestResult& test, TestResult again, const Project& project) {
   const auto rank = [&](TestResult run) {
     run.runs.clear();
-    return std::tuple(over_budget(run, project.baseline_or_null(), project.config.budgets),
+    return std::tuple(took_cheaper_path(run, project.baseline_or_null()),
+                      over_budget(run, project.baseline_or_null(), project.config.budgets),
                       run.counters[Counter::Ir], run.counters[Counter::peak_heap]);
   };
   std::vector<Counters> runs = test.runs.empty() ? std::vector{test.counters} : test.runs;

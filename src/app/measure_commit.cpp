@@ -77,15 +77,15 @@ void check_programs(const Checkout& checkout, const Target& target) {
 
 // Leaves out the targets whose programs the commit does not have yet, with a notice. A target that
 // the commit's own config has is kept, so that it fails if the build did not make its program.
-void drop_new_targets(const Checkout& checkout, const Config& own_config, Workload& workload,
+void drop_new_targets(const Checkout& checkout, const DiscoveryInput& own, Workload& workload,
                       std::vector<std::string>& notices) {
-  const Workspace workspace = checkout.workspace();
+  const Workspace& workspace = own.workspace;
   std::vector<std::string> added;
   std::vector<Target> kept;
   for (Target& target : workload.targets) {
     if (!find_program(target.command[0], target.env, workspace)) {
-      const auto old = std::ranges::find(own_config.targets, target.name, &Target::name);
-      if (old == own_config.targets.end() || old->command.empty()) {
+      const auto old = std::ranges::find(own.config.targets, target.name, &Target::name);
+      if (old == own.config.targets.end() || old->command.empty()) {
         added.push_back(target.command[0]);
         continue;
       }
@@ -94,6 +94,16 @@ void drop_new_targets(const Checkout& checkout, const Config& own_config, Worklo
     }
     check_programs(checkout, target);
     kept.push_back(std::move(target));
+  }
+  // A new program may be an old one under another name, which shows only if both are measured.
+  for (const Target& old : own.config.targets) {
+    if (added.empty() || old.command.empty() || !own.request.binaries()->binaries.empty() ||
+        std::ranges::count(kept, old.name, &Target::name) > 0 ||
+        !find_program(old.command[0], old.env, workspace))
+      continue;
+    kept.push_back(target_named(own, old.name));
+    kept.back().command = old.command;
+    check_programs(checkout, kept.back());
   }
   workload.targets = std::move(kept);
   if (workload.targets.empty()) {
@@ -169,10 +179,10 @@ Results build_and_measure(const Repository& repository, const std::string& commi
                            .balance_shards = false,
                            // A filter may select only tests that the commit does not have yet.
                            .filters_must_match = false};
+  const DiscoveryInput own{own_config, request.tests, setup.workspace};
   const auto measure_there = [&](const Workload& tests) {
     Results results = measure_workload(project, request, tests, setup, console);
-    results.left_out =
-        find_left_out({own_config, request.tests, setup.workspace}, tests, request.shard);
+    results.left_out = find_left_out(own, tests, request.shard);
     return results;
   };
   Results results;
@@ -180,7 +190,7 @@ Results build_and_measure(const Repository& repository, const std::string& commi
     check_is_in(checkout, ctest->build);
     results = with_workload({project.config, request.tests, setup.workspace}, measure_there);
   } else {
-    drop_new_targets(checkout, own_config, workload, notices);
+    drop_new_targets(checkout, own, workload, notices);
     results = measure_there(workload);
   }
   results.commit = commit;

@@ -24,8 +24,9 @@ constexpr auto symptoms = std::to_array<Symptom>({
      "it uses an instruction that Valgrind lacks; build without -march=native, or use a newer "
      "Valgrind"},
     {"Possibly corrupted debuginfo file",
-     "this Valgrind cannot read the program's debug information, as happens with clang's DWARF 5 "
-     "before Valgrind 3.20; build with -gdwarf-4, or use a newer Valgrind"},
+     "this Valgrind cannot read the program's debug information, as happens before Valgrind 3.20 "
+     "with DWARF 5 "
+     "from clang or with -gsplit-dwarf; build with -gdwarf-4, or use a newer Valgrind"},
     {"No space left on device", "the disk is full; free some space in /tmp"},
     {"Valgrind's memory management: out of memory",
      "Valgrind ran out of memory; lower -j, or give the machine more"},

@@ -60,6 +60,16 @@ def test_a_target_that_the_change_deletes_is_missing_and_a_renamed_one_is_not(
     against(repo).expect(1, "MISSING large")
 
 
+def test_a_program_that_the_change_renames_is_compared(tmp_path: Path) -> None:
+    config = "tools: [callgrind]\ntargets: [{command: build/%s}]"
+    repo = Repo.start(tmp_path / "repo", {"cases.cpp": CASES.replace("FACTOR", "1"),
+                                          "name": "old", "grindgate.yml": config % "old"})
+    repo.branch({"cases.cpp": CASES.replace("FACTOR", "10"), "name": "new",
+                 "grindgate.yml": config % "new"})
+    against(repo, BUILD_CASES.replace("build/t", "build/$(cat name)")).expect(
+        1, "REGRESSED new::Slow.Works", "probably renamed")
+
+
 @pytest.fixture
 def shallow() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir="/tmp") as name:

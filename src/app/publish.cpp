@@ -1,6 +1,7 @@
 #include "app/publish.h"
 
 #include "app/command_line.h"
+#include "judge/blame.h"
 #include "judge/judge.h"
 #include "judge/merge_base.h"
 #include "judge/review.h"
@@ -120,8 +121,8 @@ ExitCode publish(const Project& project, const PublishRequest& request, const Re
     }
   };
   const bool has_moved = verdict.count(TestState::unchanged) < verdict.tests.size();
-  [[maybe_unused]] const auto diff =
-      has_moved ? diff_since_baseline(project, request, results) : std::nullopt;
+  const auto diff = has_moved ? diff_since_baseline(project, request, results) : std::nullopt;
+  if (diff) explain_with_sources(verdict, *diff);
   if (!out.keeps_results()) out.write(results_name, results_to_json(results));
   for (const ReportFormat& format : report_formats())
     out.write(format.file, format.write({verdict, details}));

@@ -75,7 +75,7 @@ TestResult import_test(const std::string& id, const std::vector<FoundProfile>& p
     sites.add(figures.sites);
     replace_parts(detail, std::move(figures.detail));
   }
-  test.attribution = largest_sites({sites.sorted()}, result_site_bytes);
+  test.attribution = attribution_of(sites.sorted());
   read_source(detail.lines, index);
 
   create_directories(folder);

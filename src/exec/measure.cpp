@@ -78,7 +78,7 @@ TestResult result_of(const PlannedTest& planned, const std::vector<const Job*>& 
   SiteTotals sites("");
   for (const Job* job : jobs) add_figures(test, *job, sites);
   if (test.processes.size() < 2) test.processes.clear();
-  test.attribution = largest_sites({sites.sorted()}, result_site_bytes);
+  test.attribution = attribution_of(sites.sorted());
   return test;
 }
 

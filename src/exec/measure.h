@@ -41,7 +41,4 @@ Conditions conditions_of(const Program& program, const Installation& installatio
 Measured measure(const std::vector<PlannedTest>& tests, const ExecContext& context,
                  const std::filesystem::path& folder);
 
-// The most bytes that a test's sites may take in a results file.
-inline constexpr std::size_t result_site_bytes = 8 << 10;
-
 }  // namespace grindgate

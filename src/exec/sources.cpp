@@ -22,15 +22,24 @@ std::filesystem::path repository_root() {
 
 std::unique_ptr<CodeIndex> make_code_index(const std::string& root) {
   auto files = std::make_shared<std::map<std::string, std::optional<DebugInfo>>>();
-  const auto lookup = [files](const std::string& object, std::uint64_t address) {
+  const auto open = [files](const std::string& object) -> std::optional<DebugInfo>& {
     const auto [file, is_new] = files->try_emplace(object);
     // A test may have deleted a library that it loaded.
     if (std::error_code ignored; is_new && std::filesystem::is_regular_file(object, ignored)) {
       if (auto elf = ElfFile::open(object)) file->second.emplace(std::move(elf));
     }
-    return file->second ? file->second->frames_at(address) : std::vector<Frame>();
+    return file->second;
   };
-  return std::make_unique<CodeIndex>(lookup, root.empty() ? repository_root().string() : root);
+  const auto lookup = [open](const std::string& object, std::uint64_t address) {
+    auto& file = open(object);
+    return file ? file->frames_at(address) : std::vector<Frame>();
+  };
+  const auto call_target = [open](const std::string& object, std::uint64_t address) {
+    const auto& file = open(object);
+    return file ? file->call_target(address) : 0;
+  };
+  return std::make_unique<CodeIndex>(lookup, root.empty() ? repository_root().string() : root,
+                                     call_target);
 }
 
 void read_source(std::vector<LineDetail>& lines, const CodeIndex& index) {

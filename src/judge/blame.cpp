@@ -5,110 +5,115 @@
 #include <set>
 #include <tuple>
 
+#include "judge/culprit_lines.h"
+#include "judge/graph_diff.h"
+#include "judge/root_cause.h"
 #include "model/culprits.h"
 
 namespace grindgate {
 namespace {
 
 constexpr std::ptrdiff_t max_culprits = 8;
-constexpr std::ptrdiff_t max_opposite_culprits = 2;  // sites that moved the other way
+constexpr std::ptrdiff_t max_opposite_culprits = 3;  // functions that moved the other way
 constexpr std::size_t max_suspects = 3;
 constexpr std::size_t max_common_causes = 3;
+constexpr std::size_t max_path_steps = 4;
+// Massif adds less than this to a block, for its header and alignment.
+constexpr std::uint64_t max_block_overhead = 64;
 
-// The same site in the baseline and in this run. One of the two may be missing.
-struct SitePair {
-  const Site* before = nullptr;
-  const Site* after = nullptr;
-  std::optional<std::uint64_t> cost_before;  // both costs are absent below the cut-off
-  std::optional<std::uint64_t> cost_after;
-  std::int64_t change = 0;
+using Functions = std::vector<const FunctionChange*>;
 
-  const Site& site() const { return after != nullptr ? *after : *before; }
-};
-
-// The most that a site which is not listed can have cost.
-std::uint64_t unlisted_bound(const TestResult* test, Cost cost) {
-  if (test == nullptr) return 0;
-  const Attribution& attribution = test->attribution;
-  const auto has_cost = [&](const Site& site) { return site.costs[cost] > 0; };
-  if (attribution.cutoff[cost] > 0 || std::ranges::any_of(attribution.sites, has_cost) ||
-      (cost == Cost::ir && !attribution.small.empty())) {
-    return attribution.cutoff[cost];
+Functions named_functions(const GraphDiff& graph) {
+  Functions named;
+  for (const FunctionChange& function : graph.functions) {
+    if (function.site() != nullptr) named.push_back(&function);
   }
-  return count_of(metric_of(cost), test->counters).value_or(0);
-}
-
-std::vector<SitePair> pair_up(const std::vector<Site>& before, const std::vector<Site>& after) {
-  std::vector<SitePair> pairs;
-  auto old = before.begin();
-  auto now = after.begin();
-  while (old != before.end() || now != after.end()) {
-    const auto order = old == before.end()  ? std::strong_ordering::greater
-                       : now == after.end() ? std::strong_ordering::less
-                                            : std::tie(old->object, old->function) <=>
-                                                  std::tie(now->object, now->function);
-    pairs.push_back(
-        {std::is_lteq(order) ? &*old++ : nullptr, std::is_gteq(order) ? &*now++ : nullptr});
-  }
-  return pairs;
-}
-
-// What `site` cost in a test, where that is known. `named` is the test's own entry for the site, or
-// null.
-std::optional<std::uint64_t> cost_in(const TestResult* test, const Site* named, const Site& site,
-                                     Cost cost, std::uint64_t bound) {
-  if (named != nullptr) return named->costs[cost];
-  if (test != nullptr && cost == Cost::ir) {
-    if (const auto ir = small_ir(test->attribution, site)) return ir;
-  }
-  if (bound > 0) return std::nullopt;
-  return 0;
-}
-
-// The smallest change that the site can have had, given that an unknown cost lies between zero and
-// its bound.
-std::int64_t certain_change(const SitePair& pair, std::uint64_t bound_before,
-                            std::uint64_t bound_after) {
-  const auto change = static_cast<std::int64_t>(pair.cost_after.value_or(bound_after) -
-                                                pair.cost_before.value_or(bound_before));
-  if (!pair.cost_before) return std::max<std::int64_t>(change, 0);
-  return pair.cost_after ? change : std::min<std::int64_t>(change, 0);
-}
-
-// Keeps the sites that moved furthest in the direction of `total`, largest first, followed by a few
-// that moved the other way by at least 5% of it.
-void keep_largest(std::vector<SitePair>& pairs, std::int64_t total) {
-  const std::int64_t direction = total < 0 ? -1 : 1;
-  std::erase_if(pairs, [&](const SitePair& pair) {
-    const std::int64_t along = pair.change * direction;
-    return along >= 0 ? along == 0 : -along < std::abs(total) / 20;
+  std::ranges::sort(named, {}, [](const FunctionChange* function) {
+    return std::tie(function->site()->object, function->site()->function);
   });
-  std::ranges::stable_sort(pairs, std::greater(),
-                           [&](const SitePair& pair) { return pair.change * direction; });
-  const auto along = std::ranges::count_if(
-      pairs, [&](const SitePair& pair) { return pair.change * direction > 0; });
-  const auto against = std::min(std::ssize(pairs) - along, max_opposite_culprits);
-  pairs.erase(pairs.begin() + std::min(along, max_culprits), pairs.end() - against);
+  return named;
 }
 
-Culprit culprit_of(const SitePair& pair, const Blame& blame) {
-  const Site& site = pair.site();
+// Keeps the functions that moved furthest in the direction of `total`, largest first, followed by a
+// few that moved the other way by at least 5% of it.
+Functions largest_changes(Functions functions, std::int64_t total) {
+  const auto along = [&](const FunctionChange* function) {
+    return total < 0 ? -function->change : function->change;
+  };
+  std::erase_if(functions, [&](const FunctionChange* function) {
+    return along(function) >= 0 ? along(function) == 0 : -along(function) < std::abs(total) / 20;
+  });
+  std::ranges::stable_sort(functions, std::greater(), along);
+  const auto with = std::ranges::count_if(functions, [&](auto* one) { return along(one) > 0; });
+  const auto against = std::min(std::ssize(functions) - with, max_opposite_culprits);
+  functions.erase(functions.begin() + std::min(with, max_culprits), functions.end() - against);
+  return functions;
+}
+
+// Follows the calls that brought most of a function's change.
+std::vector<PathStep> path_from(const GraphDiff& graph, const FunctionChange& culprit) {
+  std::vector<PathStep> path;
+  const std::int64_t direction = culprit.change < 0 ? -1 : 1;
+  for (const FunctionChange* at = &culprit; path.size() < max_path_steps && !at->callees.empty();) {
+    const CallChange& call = graph.calls[std::ranges::max(
+        at->callees, {}, [&](std::size_t index) { return graph.calls[index].moved * direction; })];
+    at = &graph.functions[call.callee];
+    const Site* site = at->site();
+    if (site == nullptr || call.moved * direction <= std::abs(culprit.change) / 5) break;
+    const LineCost* line = costliest_line(*site, graph.cost);
+    PathStep& step = path.emplace_back(
+        PathStep{call.kind, site->function, line != nullptr ? line->file : site->file,
+                 line != nullptr ? line->line : site->line, call.moved, call.count_before});
+    if (call.after == nullptr) {
+      step.calls_after = 0;
+    } else if (!call.after->is_estimate && call.after->count > 0) {
+      step.calls_after = call.after->count;
+    }
+  }
+  return path;
+}
+
+// What a function cost before, with the calls whose change became its own.
+std::optional<std::uint64_t> cost_before(const GraphDiff& graph, const FunctionChange& function) {
+  if (!function.before.cost || !function.after.cost) return function.before.cost;
+  auto cost = static_cast<std::int64_t>(*function.before.cost);
+  for (const std::size_t index : function.callees) {
+    const CallChange& call = graph.calls[index];
+    if (call.moved == 0) continue;
+    const Call* known = call.before != nullptr ? call.before : call.after;
+    const auto inclusive = static_cast<std::int64_t>(known->costs[graph.cost]);
+    if (call.before != nullptr) {
+      cost += inclusive;
+    } else if (call.count_before != 0U) {
+      cost += std::max<std::int64_t>(inclusive - call.moved, 0);
+    }
+  }
+  return std::max(cost, -function.change);
+}
+
+Culprit culprit_of(const GraphDiff& graph, const FunctionChange& function, bool of_change) {
+  const Site& site = *function.site();
+  const Site* old = function.before.site;
   Culprit culprit{site.object, site.function, site.file, site.line};
-  if (blame.of_change) culprit.before = pair.cost_before;
-  culprit.after = pair.cost_after;
-  culprit.change = pair.change;
-  if (pair.before != nullptr) culprit.calls_before = pair.before->calls;
-  if (pair.after != nullptr) culprit.calls_after = pair.after->calls;
-  culprit.is_new = culprit.before == 0U;
+  culprit.after = function.after.cost;
+  culprit.change = function.change;
+  if (function.after.site != nullptr) culprit.calls_after = site.whole_calls();
+  if (!of_change) return culprit;
+  culprit.before = cost_before(graph, function);
+  if (culprit.before && culprit.after) culprit.after = *culprit.before + culprit.change;
+  if (old != nullptr) culprit.calls_before = old->whole_calls();
+  if (old != nullptr && old->function != site.function) culprit.old_function = old->function;
+  culprit.path = path_from(graph, function);
+  culprit.is_new = culprit.before == 0U && (culprit.path.empty() || !function.before.ran);
+  culprit.is_test_code = is_test_code(site);
   return culprit;
 }
 
-void put_suspects_first(Blame& blame, const std::vector<SitePair>& pairs) {
+void put_suspects_first(Blame& blame, const Functions& functions, const auto& culprit_for) {
   std::vector<Culprit> rows;
-  for (const SitePair& pair : pairs) {
-    if (pair.cost_before) continue;
-    if (Culprit culprit = culprit_of(pair, blame); is_suspect(blame, culprit))
-      rows.push_back(std::move(culprit));
+  for (const FunctionChange* function : functions) {
+    if (!function->before.cost && is_suspect(blame, {.after = function->after.cost}))
+      rows.push_back(culprit_for(function));
   }
   std::ranges::stable_sort(rows, std::greater(), &Culprit::after);
   rows.resize(std::min(rows.size(), max_suspects));
@@ -118,50 +123,88 @@ void put_suspects_first(Blame& blame, const std::vector<SitePair>& pairs) {
   blame.culprits = std::move(rows);
 }
 
+// The bytes of a peak that are the allocator's headers and padding, which no site holds. Absent if
+// they cannot be told from stacks, or from the sites that were left out.
+std::optional<std::uint64_t> allocator_overhead(const TestResult& test, std::uint64_t peak) {
+  const auto blocks = test.counters.find(Counter::allocations);
+  if (blocks == test.counters.end()) return std::nullopt;
+  for (const Site& site : test.attribution.sites)
+    peak -= std::min(peak, site.costs[Cost::peak_heap]);
+  if (peak > blocks->second * max_block_overhead) return std::nullopt;
+  return peak;
+}
+
+void add_allocator_overhead(Blame& blame, std::uint64_t current, const TestResult& test,
+                            const TestResult* baseline) {
+  std::uint64_t cutoff = test.attribution.cutoff[Cost::peak_heap];
+  Culprit row{.function = std::string(allocator_overhead_name),
+              .after = allocator_overhead(test, current)};
+  if (baseline != nullptr) {
+    cutoff = std::max(cutoff, baseline->attribution.cutoff[Cost::peak_heap]);
+    row.before = allocator_overhead(*baseline, current - blame.total);
+    if (!row.before) return;
+  }
+  if (!row.after) return;
+  row.change = static_cast<std::int64_t>(*row.after - row.before.value_or(0));
+  if (static_cast<std::uint64_t>(std::abs(row.change)) > 20 * cutoff)
+    blame.culprits.push_back(std::move(row));
+}
+
 }  // namespace
 
 Blame blame_for(Cost cost, std::uint64_t current, const TestResult& test,
-                const TestResult* baseline) {
+                const TestResult* baseline, const SourceDiff* diff) {
   const auto previous =
       baseline != nullptr ? count_of(metric_of(cost), baseline->counters) : std::nullopt;
   if (!previous) baseline = nullptr;
   Blame blame{.cost = cost, .of_change = previous.has_value()};
   blame.total = blame.rest = static_cast<std::int64_t>(current - previous.value_or(0));
 
-  const std::vector<Site> none;
-  const auto bound_before = unlisted_bound(baseline, cost);
-  const auto bound_after = unlisted_bound(&test, cost);
-  auto pairs =
-      pair_up(baseline != nullptr ? baseline->attribution.sites : none, test.attribution.sites);
-  for (SitePair& pair : pairs) {
-    pair.cost_before = cost_in(baseline, pair.before, pair.site(), cost, bound_before);
-    pair.cost_after = cost_in(&test, pair.after, pair.site(), cost, bound_after);
-    pair.change = certain_change(pair, bound_before, bound_after);
-  }
-  auto largest = pairs;
-  keep_largest(largest, blame.total);
-  for (const SitePair& pair : largest) blame.culprits.push_back(culprit_of(pair, blame));
-  if (first_culprit(blame) == nullptr) put_suspects_first(blame, pairs);
+  GraphDiff graph = diff_graphs(cost, test, baseline);
+  std::vector<std::vector<SourceEdit>> edits(graph.functions.size());
+  if (diff != nullptr) edits = find_edits(graph, *diff);
+  if (blame.of_change) find_root_causes(graph);
+  const auto culprit_for = [&](const FunctionChange* function) {
+    Culprit culprit = culprit_of(graph, *function, blame.of_change);
+    choose_line(culprit, graph, *function, diff, edits[function - graph.functions.data()]);
+    return culprit;
+  };
+  const Functions named = named_functions(graph);
+  for (const FunctionChange* function : largest_changes(named, blame.total))
+    blame.culprits.push_back(culprit_for(function));
+  if (first_culprit(blame) == nullptr) put_suspects_first(blame, named, culprit_for);
+  if (cost == Cost::peak_heap && !blame.culprits.empty())
+    add_allocator_overhead(blame, current, test, baseline);
   for (const Culprit& culprit : blame.culprits) blame.rest -= culprit.change;
+
+  // Only the named sites have lines, so a small one may have been edited.
+  if (diff != nullptr && test.attribution.small.empty() &&
+      std::ranges::none_of(graph.functions, &FunctionChange::is_edited)) {
+    note_changes_elsewhere(blame, *diff);
+  }
   return blame;
 }
 
 std::vector<CommonCause> common_causes(const std::vector<TestVerdict>& tests) {
-  std::map<std::tuple<Cost, std::string, std::string>, CommonCause> by_function;
+  std::map<std::pair<std::string, std::string>, CommonCause> by_function;
   for (const TestVerdict& test : tests) {
     if (test.state != TestState::regressed) continue;
-    std::set<Cost> seen;  // a miss rate and its miss count share a cost, which counts once
+    std::set<const CommonCause*> counted;
     for (const MetricComparison& comparison : test.comparisons) {
       const Blame& blame = comparison.blame;
       const Culprit* first = first_culprit(blame);
       if (comparison.status != Status::broken || !blame.of_change || first == nullptr ||
-          first->change <= 0 || !seen.insert(blame.cost).second) {
+          first->change <= 0) {
         continue;
       }
-      CommonCause& cause = by_function[{blame.cost, first->object, first->function}];
-      cause.costs = {blame.cost};
-      ++cause.tests;
-      if (first->change > cause.culprit.change) cause.culprit = *first;
+      CommonCause& cause = by_function[{first->object, first->function}];
+      if (counted.insert(&cause).second) ++cause.tests;
+      const auto at = std::ranges::lower_bound(cause.costs, blame.cost);
+      const bool is_first_cost = at == cause.costs.begin();
+      const bool is_new_cost = at == cause.costs.end() || *at != blame.cost;
+      if (is_new_cost) cause.costs.insert(at, blame.cost);
+      if (is_first_cost && (is_new_cost || first->change > cause.culprit.change))
+        cause.culprit = *first;
     }
   }
   std::vector<CommonCause> causes;
@@ -171,6 +214,21 @@ std::vector<CommonCause> common_causes(const std::vector<TestVerdict>& tests) {
   std::ranges::stable_sort(causes, std::greater(), &CommonCause::tests);
   causes.resize(std::min(causes.size(), max_common_causes));
   return causes;
+}
+
+void explain_with_sources(Verdict& verdict, const SourceDiff& diff) {
+  for (auto* tests : {&verdict.tests, &verdict.setups}) {
+    for (TestVerdict& test : *tests) {
+      for (MetricComparison& comparison : test.comparisons) {
+        Blame& blame = comparison.blame;
+        if (!blame.of_change) continue;
+        const auto previous = count_of(metric_of(blame.cost), test.baseline->counters).value_or(0);
+        blame = blame_for(blame.cost, previous + blame.total, *test.result, test.baseline, &diff);
+        if (blame.cost == Cost::ir) test.instructions = blame;
+      }
+    }
+  }
+  verdict.common_causes = common_causes(verdict.tests);
 }
 
 }  // namespace grindgate

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "model/verdict.h"
 
 namespace grindgate {
+
+// Stands in a blame of the peak heap for the allocator's headers and padding. It is never first.
+inline constexpr std::string_view allocator_overhead_name = "(allocator overhead)";
 
 // Whether `part` is a tenth of `total` or more, in the same direction.
 inline bool is_significant(std::int64_t part, std::int64_t total) {

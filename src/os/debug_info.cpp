@@ -4,6 +4,7 @@
 #include <elfutils/libdw.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <optional>
 #include <set>
@@ -158,9 +159,13 @@ struct DebugInfo::Index {
     if (const char* symbol =
             dwarf_formstring(dwarf_attr_integrate(&instance, DW_AT_linkage_name, &attribute)))
       return name = demangle(symbol);
-    const auto& parents = unit_of(die).parents;
-    if (const auto parent = parents.find(die.addr); parent != parents.end())
-      name = name_of(parent->second) + "::";
+    auto& parents = unit_of(die).parents;
+    if (const auto parent = parents.find(die.addr); parent != parents.end()) {
+      name = name_of(parent->second);
+      // As in a symbol, parentheses tell a function from a namespace or a class.
+      const bool is_function = dwarf_tag(&parent->second) == DW_TAG_subprogram;
+      name += is_function ? "()::" : "::";
+    }
     const char* own = dwarf_diename(&die);
     const bool is_namespace = dwarf_tag(&die) == DW_TAG_namespace;
     return name += own != nullptr ? own : is_namespace ? "(anonymous namespace)" : "{lambda()#1}";
@@ -168,7 +173,7 @@ struct DebugInfo::Index {
 };
 
 DebugInfo::DebugInfo(std::unique_ptr<ElfFile> file)
-    : file_(std::move(file)), index_(std::make_unique<Index>()) {
+    : code_(std::move(file)), file_(code_), index_(std::make_unique<Index>()) {
   if (auto separate = file_->separate_debug_file()) file_ = std::move(separate);
   index_->dwarf.reset(dwarf_begin_elf(file_->handle(), DWARF_C_READ, nullptr));
   Dwarf_CU* unit = nullptr;
@@ -230,6 +235,17 @@ std::vector<Frame> DebugInfo::frames_at(std::uint64_t address) {
     line = static_cast<int>(number_of(die, DW_AT_call_line));
   }
   return frames;
+}
+
+std::uint64_t DebugInfo::call_target(std::uint64_t last_byte) const {
+  // An x86-64 direct call is E8 and a 32-bit distance from the next instruction.
+  constexpr std::size_t call_bytes = 5;
+  const std::uint64_t start = last_byte + 1 - call_bytes;
+  const std::string_view code = code_->bytes_at(start, call_bytes);
+  if (!code_->is_x86_64() || !code.starts_with('\xe8')) return 0;
+  std::int32_t distance = 0;
+  std::memcpy(&distance, code.data() + 1, sizeof distance);
+  return last_byte + 1 + distance;
 }
 
 bool DebugInfo::inlines(const std::function<bool(const std::string&)>& accept) {

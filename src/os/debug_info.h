@@ -44,12 +44,15 @@ class DebugInfo {
   // The calls that were inlined at this address, innermost first, and last the real function.
   // Empty where the address is not described.
   std::vector<Frame> frames_at(std::uint64_t address);
+  // Where the direct call that ends with the byte at this address goes. It is 0 for anything else.
+  std::uint64_t call_target(std::uint64_t last_byte) const;
   // Whether a function whose name is accepted was inlined anywhere.
   bool inlines(const std::function<bool(const std::string&)>& accept);
 
  private:
   struct Index;
-  std::unique_ptr<ElfFile> file_;
+  std::shared_ptr<ElfFile> code_;
+  std::shared_ptr<ElfFile> file_;  // the one with the debug information, which may be the same
   std::unique_ptr<Index> index_;
 };
 

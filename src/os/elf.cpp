@@ -80,6 +80,20 @@ std::uint64_t ElfFile::section_size(std::string_view name) const {
   return 0;
 }
 
+std::string_view ElfFile::bytes_at(std::uint64_t address, std::size_t count) const {
+  std::size_t size = 0;
+  const char* file = elf_rawfile(elf_, &size);
+  GElf_Phdr segment;
+  for (int i = 0; file != nullptr && gelf_getphdr(elf_, i, &segment) != nullptr; ++i) {
+    const std::uint64_t offset = address - segment.p_vaddr;
+    if (segment.p_type != PT_LOAD || offset >= segment.p_filesz || segment.p_offset > size)
+      continue;
+    if (offset < size && segment.p_offset + offset + count <= size)
+      return {file + segment.p_offset + offset, count};
+  }
+  return {};
+}
+
 bool ElfFile::has_zstd_sections() const {
   constexpr GElf_Word zstd = 2;  // ELFCOMPRESS_ZSTD, which older headers lack
   for (Elf_Scn* part = nullptr; (part = elf_nextscn(elf_, part)) != nullptr;) {

@@ -98,8 +98,12 @@ void note_break(const void* caller, void* before, void* after) {
 void report_late_libraries() {
   if (!state.active || last_linked_library == nullptr) return;
   run_natively([] {
-    for (const link_map* map = last_linked_library->l_next; map != nullptr; map = map->l_next)
+    for (const link_map* map = last_linked_library->l_next; map != nullptr; map = map->l_next) {
       send_event(Event::library, map->l_name);
+      LongText text;
+      text.number(map->l_addr) << ' ' << map->l_name;
+      send_event(Event::object, text.c_str());
+    }
   });
 }
 

@@ -8,6 +8,8 @@
 #include <set>
 #include <tuple>
 
+#include "profile/call_graph.h"
+
 namespace grindgate {
 namespace {
 
@@ -72,6 +74,7 @@ class CostAttributor {
   CostAttributor(const CallProfile& profile, const std::string& program, CodeIndex& index)
       : index_(index),
         sites_(program),
+        graph_(profile, sites_),
         unattributed_(profile.functions.size()),
         callers_(unattributed_.size()),
         callees_(unattributed_.size()) {
@@ -79,6 +82,7 @@ class CostAttributor {
   }
 
   CallAttribution attribute() {
+    graph_.finish();
     for (const auto& component : components_of(callees_)) split_among_callers(component);
     for (const auto& [function, count] : call_counts_) {
       const Owner owner = index_.owner_of(*function->object, {*function->name, *function->file});
@@ -92,8 +96,8 @@ class CostAttributor {
     CallAttribution result;
     for (const auto& [key, cost] : lines) {
       const auto& [object, function, file, line] = key;
+      sites_.add_cost(std::string(object), {function, file, line}, costs_of(cost));
       Site& site = sites_.site(std::string(object), {function});
-      for (std::size_t i = 0; i < cost.size(); ++i) site.costs.values[i] += cost[i];
       if (file.empty() || cost == CallCost{}) continue;
       site.file = file;
       site.line = line;
@@ -118,8 +122,10 @@ class CostAttributor {
     const Owner whole = origin == Origin::project
                             ? index_.owner_of(*function.object, {*function.name, *function.file})
                             : Owner{};
+    std::vector<Owner> owners;
+    owners.reserve(function.positions.size());
     for (const auto& [position, totals] : function.positions) {
-      Owner owner = whole;
+      Owner& owner = owners.emplace_back(whole);
       if (origin == Origin::project) {
         // Without the inlining, a line of another file cannot be placed in this function.
         if (position.file == function.file) owner.line = position.line;
@@ -136,6 +142,7 @@ class CostAttributor {
         if (!edge.is_owned()) callees_[function.index].push_back(position.callee->index);
       }
     }
+    graph_.add_function(function, owners);
   }
 
   // Passes the cost of library functions that call each other on to their callers outside the
@@ -173,6 +180,7 @@ class CostAttributor {
 
   CodeIndex& index_;
   SiteTotals sites_;
+  CallGraphBuilder graph_;
   std::vector<CallCost> unattributed_;  // by function: the cost that still has no owner
   std::vector<std::vector<Edge>> callers_;
   std::vector<std::vector<std::size_t>> callees_;  // by function: the calls that library code makes

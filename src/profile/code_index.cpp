@@ -1,5 +1,6 @@
 #include "profile/code_index.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
@@ -18,6 +19,14 @@ std::optional<Owner> CodeIndex::owner_at(const std::string& object, std::uint64_
   return entry->second;
 }
 
+std::optional<Owner> CodeIndex::callee_at(const std::string& object, std::uint64_t address) {
+  if (!call_target_) return std::nullopt;
+  const std::lock_guard lock(mutex_);
+  const auto owner = owner_at(object, call_target_(object, address));
+  if (!owner || owner->function.empty() || owner->outermost().is_inlined) return std::nullopt;
+  return owner;
+}
+
 Owner CodeIndex::owner_of(const std::string& object, const Frame& frame) {
   const Origin origin = origin_of_object(object);
   if (origin == Origin::library || origin == Origin::probe) return {};
@@ -32,6 +41,23 @@ const std::string& CodeIndex::name_of(const std::string& function) {
   return entry->second;
 }
 
+const Owner* CodeIndex::caller_among(const std::string& object, const std::vector<Frame>& frames,
+                                     std::size_t from) {
+  for (std::size_t i = from; i < frames.size(); ++i) {
+    const Frame& frame = frames[i];
+    const std::string& name = name_of(frame.function);
+    if (origin_of(object, name, frame.file) != Origin::project) continue;
+    Owner owner{name, shown_path(frame.file), frame.line};
+    owner.is_inlined = i + 1 < frames.size();
+    owner.is_lambda = is_lambda(frame.function);
+    owner.caller = caller_among(object, frames, i + 1);
+    const std::tuple key(owner.caller, owner.function, owner.file, owner.line, owner.is_inlined,
+                         owner.is_lambda);
+    return &callers_.try_emplace(key, owner).first->second;
+  }
+  return nullptr;
+}
+
 Owner CodeIndex::owner_among(const std::string& object, const std::vector<Frame>& frames) {
   Owner owner;
   for (const Frame& frame : frames) {
@@ -42,6 +68,9 @@ Owner CodeIndex::owner_among(const std::string& object, const std::vector<Frame>
         owner.function = name;
         owner.file = shown_path(frame.file);
         owner.line = frame.line;
+        owner.is_inlined = &frame != &frames.back();
+        owner.is_lambda = is_lambda(frame.function);
+        owner.caller = caller_among(object, frames, &frame - frames.data() + 1);
       }
       owner.depends_on_caller = is_framework_dependency(name);
       if (!owner.depends_on_caller) break;
@@ -80,20 +109,53 @@ Site& SiteTotals::site(const std::string& object, const Owner& owner) {
   return sites_.try_emplace({fresh.object, fresh.function}, fresh).first->second;
 }
 
+void SiteTotals::add_cost(const std::string& object, const Owner& owner, const Costs& costs) {
+  Site& its = site(object, owner);
+  its.costs += costs;
+  if (!owner.file.empty())
+    its.lines.push_back({std::string(owner.file), owner.line, std::nullopt, costs});
+}
+
+void SiteTotals::add_call(const std::string& caller_object, const Owner& caller,
+                          const std::string& callee_object, const Owner& callee, const Call& call) {
+  const Site& called = site(callee_object, callee);
+  Site& calling = site(caller_object, caller);
+  calling.lines.push_back({std::string(caller.file), caller.line, key_of(called),
+                           &called == &calling ? Costs{} : call.costs, call.count,
+                           call.is_estimate});
+}
+
 void SiteTotals::add(const std::vector<Site>& sites) {
   for (const Site& site : sites) {
     const auto [entry, is_new] = sites_.try_emplace({site.object, site.function}, site);
     if (is_new) continue;
-    entry->second.calls += site.calls;
-    for (std::size_t i = 0; i < site.costs.values.size(); ++i)
-      entry->second.costs.values[i] += site.costs.values[i];
+    Site& sum = entry->second;
+    sum.calls += site.calls;
+    sum.inlined_calls += site.inlined_calls;
+    sum.costs += site.costs;
+    sum.lines.insert(sum.lines.end(), site.lines.begin(), site.lines.end());
   }
 }
 
 std::vector<Site> SiteTotals::sorted() const {
+  const auto place = [](const LineCost& line) {
+    return std::tie(line.line, line.callee, line.file);
+  };
   std::vector<Site> sites;
   for (const auto& [key, site] : sites_) {
-    if (site.costs != Costs{}) sites.push_back(site);
+    const auto has_cost = [](const LineCost& line) { return line.costs != Costs{}; };
+    if (site.costs == Costs{} && std::ranges::none_of(site.lines, has_cost)) continue;
+    std::vector<LineCost>& lines = sites.emplace_back(site).lines;
+    std::ranges::sort(lines, {}, place);
+    for (LineCost& line : std::exchange(lines, {})) {
+      if (lines.empty() || place(lines.back()) != place(line)) {
+        lines.push_back(std::move(line));
+        continue;
+      }
+      lines.back().costs += line.costs;
+      lines.back().calls += line.calls;
+      lines.back().is_estimate |= line.is_estimate;
+    }
   }
   return sites;
 }

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -29,6 +30,11 @@ struct Owner {
   // `function` belongs to a library that frameworks also use, as does all that it was inlined into.
   // Only its callers can tell whom it works for.
   bool depends_on_caller = false;
+  bool is_inlined = false;
+  bool is_lambda = false;         // it is a lambda in `function`
+  const Owner* caller = nullptr;  // the project function that it was inlined into, at the call
+
+  const Owner& outermost() const { return caller != nullptr ? caller->outermost() : *this; }
 };
 
 // Tells the project's code from library code, even where one is inlined into the other. Several
@@ -38,11 +44,16 @@ class CodeIndex {
   // The frames at an address of an object, innermost first; none where that is unknown.
   using Lookup =
       std::function<std::vector<Frame>(const std::string& object, std::uint64_t address)>;
+  // The address to which a direct call goes, given the address of its last byte; otherwise 0.
+  using CallTarget = std::function<std::uint64_t(const std::string& object, std::uint64_t address)>;
   // Paths under `root` become relative to it.
-  CodeIndex(Lookup lookup, std::string root) : lookup_(std::move(lookup)), root_(std::move(root)) {}
+  CodeIndex(Lookup lookup, std::string root, CallTarget call_target = {})
+      : lookup_(std::move(lookup)), call_target_(std::move(call_target)), root_(std::move(root)) {}
 
   // The owner according to the debug information; nothing if that does not describe the address.
   std::optional<Owner> owner_at(const std::string& object, std::uint64_t address);
+  // The project function that the call which ends at an address calls directly, if there is one.
+  std::optional<Owner> callee_at(const std::string& object, std::uint64_t address);
   // The owner according to the names in a profile.
   Owner owner_of(const std::string& object, const Frame& frame);
   // The same as plain_name, with a cache.
@@ -53,11 +64,18 @@ class CodeIndex {
  private:
   Owner owner_among(const std::string& object, const std::vector<Frame>& frames);
 
+  const Owner* caller_among(const std::string& object, const std::vector<Frame>& frames,
+                            std::size_t from);
+
   Lookup lookup_;
+  CallTarget call_target_;
   std::string root_;
   std::recursive_mutex mutex_;
   std::unordered_map<std::string, std::string> names_;
   std::map<std::string, std::string> paths_;
+  // Each inlined call has one entry, so that equal callers have equal pointers.
+  std::map<std::tuple<const Owner*, std::string_view, std::string_view, int, bool, bool>, Owner>
+      callers_;
   std::map<std::string, std::unordered_map<std::uint64_t, std::optional<Owner>>> owners_;
 };
 
@@ -72,6 +90,11 @@ class SiteTotals {
   }
   // An owner without a function stands for code that no project function called.
   Site& site(const std::string& object, const Owner& owner);
+  // Adds to the owner's site, and to its line.
+  void add_cost(const std::string& object, const Owner& owner, const Costs& costs);
+  // Adds a call to the caller's line. The keys in `call` are ignored.
+  void add_call(const std::string& caller_object, const Owner& caller,
+                const std::string& callee_object, const Owner& callee, const Call& call);
   // Adds the sites of another tool or process. A site keeps the first line that it was given.
   void add(const std::vector<Site>& sites);
   std::vector<Site> sorted() const;

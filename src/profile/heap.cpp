@@ -19,6 +19,17 @@ std::size_t end_of_branch(const std::vector<StackNode>& tree, std::size_t node) 
 
 bool is_ballast(const StackNode& node) { return node.function == protocol::ballast_function; }
 
+void add_share(SiteTotals& totals, const HeapShare& share, Cost cost) {
+  Costs costs;
+  costs[cost] = share.amount;
+  totals.add_cost(share.object, share.owner, costs);
+  for (const HeapCall& call : share.calls) {
+    costs[cost] = call.amount;
+    totals.add_call(call.caller_object, call.caller, call.callee_object, call.callee,
+                    {.costs = costs});
+  }
+}
+
 }  // namespace
 
 std::pair<std::string, Owner> HeapAttributor::owner_of(const StackNode& node) const {
@@ -53,6 +64,59 @@ std::uint64_t HeapAttributor::called_by_framework(const std::vector<StackNode>& 
   return std::min(amount, tree[node].amount);
 }
 
+std::optional<Owner> HeapAttributor::tail_caller(const StackNode& node) const {
+  auto below = objects_.upper_bound(node.address);
+  if (!has_whole_stacks_ || !node.object.empty() || below == objects_.begin()) return std::nullopt;
+  --below;
+  return index_.callee_at(below->second, node.address - below->first);
+}
+
+HeapShare HeapAttributor::share_of(const std::vector<StackNode>& tree, std::size_t node,
+                                   std::uint64_t amount) const {
+  auto [object, owner] = owner_of(tree[node]);
+  HeapShare share{object, owner, tree[node].address, amount};
+  if (owner.function.empty()) return share;
+
+  // The project's frames on the stack that is being followed, innermost first.
+  struct Called {
+    int depth;
+    std::string object;
+    Owner owner;
+  };
+  std::vector<Called> stack;
+  // The node is the innermost project frame, so a project function that it calls left no frame.
+  if (auto callee = tail_caller(tree[node])) {
+    share.owner.function = callee->function;
+    share.owner.file = callee->file;
+    share.owner.line = callee->line;
+    for (const Owner* at = &*callee; at != nullptr; at = at->caller) {
+      if (at->caller != nullptr) share.calls.push_back({object, *at->caller, object, *at, amount});
+    }
+    stack.push_back({tree[node].depth - 1, object, callee->outermost()});
+  }
+  for (std::size_t at = node, end = end_of_branch(tree, node); at < end;) {
+    const int depth = tree[at].depth;
+    while (!stack.empty() && stack.back().depth >= depth) stack.pop_back();
+    const auto [its_object, its] = owner_of(tree[at]);
+    if (tree[at].amount == 0 || (its.function.empty() && its.through_framework)) {
+      at = end_of_branch(tree, at);
+      continue;
+    }
+    for (const Owner* frame = &its; frame != nullptr && !frame->function.empty();
+         frame = frame->caller) {
+      // A block counts once for a recursive function, at the innermost call that enters it.
+      const auto is_same = [&](const Called& one) { return one.owner.function == frame->function; };
+      if (!stack.empty() && !stack.back().owner.is_lambda && std::ranges::none_of(stack, is_same)) {
+        share.calls.push_back({its_object, *frame, stack.back().object, stack.back().owner,
+                               std::min(amount, tree[at].amount)});
+      }
+      stack.push_back({depth, its_object, *frame});
+    }
+    ++at;
+  }
+  return share;
+}
+
 std::vector<HeapShare> HeapAttributor::shares_of(const std::vector<StackNode>& tree,
                                                  bool stop_at_framework) const {
   if (tree.empty()) return {};
@@ -75,8 +139,11 @@ std::vector<HeapShare> HeapAttributor::shares_of(const std::vector<StackNode>& t
       const std::uint64_t frameworks = owner.depends_on_caller ? called_by_framework(tree, at) : 0;
       if (frameworks > 0)
         shares.push_back({object, {.through_framework = true}, node.address, frameworks});
-      if (frameworks < node.amount)
-        shares.push_back({std::move(object), owner, node.address, node.amount - frameworks});
+      if (frameworks < node.amount) {
+        shares.push_back(owner.function.empty()
+                             ? HeapShare{object, owner, node.address, node.amount - frameworks}
+                             : share_of(tree, at, node.amount - frameworks));
+      }
     }
     unowned -= std::min(unowned, node.amount);
     at = end_of_branch(tree, at);
@@ -89,8 +156,7 @@ std::vector<HeapShare> HeapAttributor::shares_of(const std::vector<StackNode>& t
 
 std::vector<Site> HeapAttributor::peak_sites(const std::vector<StackNode>& tree) const {
   SiteTotals totals(program_);
-  for (const HeapShare& share : shares_of(tree, false))
-    totals.site(share.object, share.owner).costs[Cost::peak_heap] += share.amount;
+  for (const HeapShare& share : shares_of(tree, false)) add_share(totals, share, Cost::peak_heap);
   return totals.sorted();
 }
 
@@ -142,10 +208,11 @@ std::vector<Site> HeapAttributor::allocation_sites(std::map<Cost, std::vector<He
   }
   SiteTotals totals(program_);
   for (const Cost cost : {Cost::allocated_bytes, Cost::allocations, Cost::leaked_bytes}) {
-    for (const auto& [object, owner, address, amount] : shares[cost]) {
+    for (const HeapShare& share : shares[cost]) {
+      const Owner& owner = share.owner;
       const bool is_frameworks = owner.through_framework && !owner.calls_test &&
-                                 (!owner.makes_fixture || address == test_object);
-      if (!without_framework || !is_frameworks) totals.site(object, owner).costs[cost] += amount;
+                                 (!owner.makes_fixture || share.address == test_object);
+      if (!without_framework || !is_frameworks) add_share(totals, share, cost);
     }
   }
   return totals.sorted();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,21 +22,35 @@ struct StackNode {
   std::string object;
 };
 
+// The part of a tree's total that was allocated during one call between project functions.
+struct HeapCall {
+  std::string caller_object;
+  Owner caller;
+  std::string callee_object;
+  Owner callee;
+  std::uint64_t amount = 0;
+};
+
 // The part of a tree's total that is attributed to the call at one address.
 struct HeapShare {
   std::string object;
   Owner owner;
   std::uint64_t address = 0;
   std::uint64_t amount = 0;
+  std::vector<HeapCall> calls;  // those that led to it
 };
 
 // Turns one process's massif trees into sites.
 class HeapAttributor {
  public:
   // `objects` are the process's files by the address that each was loaded at; it may be empty.
+  // `has_whole_stacks` is false if the user told massif to leave out some functions.
   HeapAttributor(CodeIndex& index, std::string program,
-                 std::map<std::uint64_t, std::string> objects)
-      : index_(index), program_(std::move(program)), objects_(std::move(objects)) {}
+                 std::map<std::uint64_t, std::string> objects, bool has_whole_stacks = true)
+      : index_(index),
+        program_(std::move(program)),
+        objects_(std::move(objects)),
+        has_whole_stacks_(has_whole_stacks) {}
 
   // Attributes each block at the peak to the innermost project function on its stack.
   std::vector<Site> peak_sites(const std::vector<StackNode>& tree) const;
@@ -56,9 +71,15 @@ class HeapAttributor {
   // The part of a node's amount for which a framework made the call, through libraries alone.
   std::uint64_t called_by_framework(const std::vector<StackNode>& tree, std::size_t node) const;
 
+  // The project function that the node's call went to, which then ended by jumping elsewhere.
+  std::optional<Owner> tail_caller(const StackNode& node) const;
+  HeapShare share_of(const std::vector<StackNode>& tree, std::size_t node,
+                     std::uint64_t amount) const;
+
   CodeIndex& index_;
   std::string program_;
   std::map<std::uint64_t, std::string> objects_;
+  bool has_whole_stacks_;
 };
 
 }  // namespace grindgate

@@ -78,7 +78,11 @@ std::string plain_name(std::string_view function) {
     return "(test body)";
 
   std::string name;
+  bool is_function = false;
   for (std::string_view text = function; !text.empty();) {
+    // The symbol of a lambda in main has no parameters after "main".
+    if (starts_with_any(text, {"::{lambda", "::$_"}) && !is_function && name != "main")
+      name += "::(lambda)";
     if (starts_with_any(text, {"::{lambda", "::$_", " [clone", "'", ".", "@"})) break;
     if (consume(text, "(anonymous namespace)::")) continue;
     const bool at_word = name.empty() || !is_word_character(name.back());
@@ -86,12 +90,14 @@ std::string plain_name(std::string_view function) {
       name.append("operator").append(take_operator(text));
     } else if (text[0] == '(' || text[0] == '<' || text[0] == '[') {
       const bool parameters = text[0] == '(';
+      is_function |= parameters;
       skip_brackets(text);
       while (parameters && (consume(text, " const") || consume(text, " volatile") ||
                             consume(text, " &&") || consume(text, " &"))) {
       }
     } else if (consume(text, " ")) {
       name.clear();  // that was the return type
+      is_function = false;
     } else {
       name += text[0];
       text.remove_prefix(1);
@@ -121,13 +127,17 @@ Origin origin_of_object(std::string_view object) {
 Origin origin_of(std::string_view object, std::string_view function, std::string_view file) {
   if (const Origin origin = origin_of_object(object); origin != Origin::project) return origin;
   if (function.ends_with("::TestBody")) return Origin::project;
+  // A project may specialise these templates. The standard library's own are in its headers.
+  const bool may_be_specialised = starts_with_any(function, {"std::hash::", "std::formatter::"}) &&
+                                  !file.empty() && file != "???";
   if (in_any_framework(&FrameworkCode::headers, is_part_of(file)) ||
       in_any_framework(&FrameworkCode::namespaces, is_prefix_of(function))) {
     return Origin::framework;
   }
   const bool is_system =
-      starts_with_any(function, {"std::", "__gnu_cxx::", "__cxxabiv1::", "(below main)",
-                                 "operator new", "operator delete"}) ||
+      (function.starts_with("std::") && !may_be_specialised) ||
+      starts_with_any(function, {"__gnu_cxx::", "__cxxabiv1::", "(below main)", "operator new",
+                                 "operator delete"}) ||
       starts_with_any(file,
                       {"/usr/include/", "/usr/local/include/", "/usr/lib/", "/usr/bin/../lib/"}) ||
       contains_any(file, {"/include/c++/", "/sysdeps/", "/lib/gcc/"}) || function == "_start" ||

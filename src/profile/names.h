@@ -6,7 +6,8 @@
 namespace grindgate {
 
 // The name that stays the same from build to build: no return type, parameters, template arguments,
-// or marks of clones and recursion. A lambda takes the name of the function around it.
+// or marks of clones and recursion. A lambda takes the name of the function around it, or is
+// "SCOPE::(lambda)" if there is none.
 std::string plain_name(std::string_view function);
 
 bool is_lambda(std::string_view function);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/culprits.h"
 #include "report/comparison_text.h"
 #include "report/findings_text.h"
 #include "report/headline.h"
@@ -17,6 +18,9 @@ namespace markdown {
 namespace {
 
 using Tests = std::vector<const TestVerdict*>;
+
+constexpr std::size_t most_hunks = 2;                // of one test
+constexpr std::size_t most_explanation_bytes = 600;  // no other culprit is explained beyond this
 
 // A list with a size limit. Items that do not fit are left out whole.
 struct Section {
@@ -98,18 +102,40 @@ std::string comparison_rows(const TestVerdict* test) {
   return rows;
 }
 
-std::string blame_table(const Blame& blame) {
+// The calls that a culprit's cost took and, unless it is among `shown`, its hunk.
+std::string explanation_of(const Blame& blame, const BlameRow& line,
+                           std::vector<std::vector<std::string>>& shown) {
+  std::string text;
+  for (const auto& step : line.path) text += "- " + message(step, 300) + '\n';
+  if (!text.empty()) text += '\n';
+  if (line.hunk.empty() || shown.size() >= most_hunks || std::ranges::count(shown, line.hunk) > 0)
+    return text;
+  shown.push_back(line.hunk);
+  return text +
+         fmt::format("**{}** in {} at {}:\n\n", line.amount, metric_of(blame.cost).label,
+                     code(line.place, 60)) +
+         block(line.hunk, "diff");
+}
+
+std::string blame_table(const Blame& blame, std::vector<std::vector<std::string>>& shown_hunks) {
   const auto label = metric_of(blame.cost).label;
   std::string table = row({fmt::format("Culprit in {}", label), "Where", "Calls", "Baseline",
                            "Current", blame.of_change ? "Change" : "Share"}) +
                       "|:--|:--|--:|--:|--:|--:|\n";
-  if (const auto caveat = caveat_of(blame); !caveat.empty()) table.insert(0, caveat + "\n\n");
+  if (const auto caveat = caveat_of(blame); !caveat.empty())
+    table.insert(0, (blame.changed_elsewhere.empty() ? caveat : message(caveat)) + "\n\n");
+  std::string explanations;
   for (const auto& line : blame_rows(blame, 5)) {
-    table += row({line.culprit == nullptr ? std::string(everything_else) : code(line.function, 70),
-                  code(line.place, 60), line.calls, line.before, line.after, line.amount});
+    std::string name =
+        line.culprit == nullptr ? std::string(everything_else) : code(line.function, 70);
+    if (!line.labels.empty()) name += " (" + message(join(line.labels, ", "), 100) + ")";
+    table += row({name, code(line.place, 60) + (line.line_changed ? " (changed)" : ""), line.calls,
+                  line.before, line.after, line.amount});
+    if (is_significant(line.value, blame.total) && explanations.size() < most_explanation_bytes)
+      explanations += explanation_of(blame, line, shown_hunks);
   }
   return table + row({"**total**", "", "", "", "", "**" + amount_of(blame, blame.total) + "**"}) +
-         '\n';
+         '\n' + explanations;
 }
 
 std::string next_steps(const TestVerdict& test) {
@@ -124,7 +150,9 @@ std::string culprits_entry(const TestVerdict* test) {
   std::string text = "#### " + test_name(*test) + "\n\n";
   if (const auto match = match_text(*test); !match.empty())
     text += "Note: " + message(match) + "\n\n";
-  for (const auto* comparison : blamed_comparisons(*test)) text += blame_table(comparison->blame);
+  std::vector<std::vector<std::string>> shown_hunks;
+  for (const auto* comparison : blamed_comparisons(*test))
+    text += blame_table(comparison->blame, shown_hunks);
   return text + next_steps(*test);
 }
 

@@ -74,9 +74,11 @@ void show_sites_of(TerminalWriter& writer, const TestResult& test, Cost cost, st
   const auto& metric = metric_of(cost);
   Rows rows = {{std::string(metric.label), "calls", "function", "where"}};
   for (const auto& site : sites) {
+    const LineCost* line = costliest_line(site, cost);
     rows.push_back({format_value(metric.unit, static_cast<double>(site.costs[cost])),
-                    site.calls > 0 ? format_count(site.calls) : "", site.function,
-                    place_of(site.file, site.line, site.object)});
+                    site.whole_calls() > 0 ? format_count(site.calls) : "", site.function,
+                    line != nullptr ? place_of(line->file, line->line)
+                                    : place_of(site.file, site.line, site.object)});
   }
   writer.table(2, "rr~~", rows);
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/culprits.h"
 #include "report/comparison_text.h"
 #include "report/findings_text.h"
 #include "report/text_width.h"
@@ -61,8 +62,15 @@ void write_culprits(TerminalWriter& writer, std::size_t indent, const MetricComp
                   name,
                   {history_note(blame, row)},
                   {shorten(row.place, writer.columns_left(wrap_indent)), Style::dim},
-                  {calls_note(row), Style::dim}},
+                  {row.line_changed ? "(changed)" : "", Style::yellow},
+                  {calls_note(row), Style::dim},
+                  {row.labels.empty() ? ""
+                                      : shorten("(" + join(row.labels, ", ") + ")",
+                                                writer.columns_left(wrap_indent)),
+                   Style::dim}},
                  wrap_indent);
+    if (!is_significant(row.value, blame.total)) continue;
+    for (const auto& step : row.path) writer.paragraph(wrap_indent, step);
   }
 }
 
@@ -120,6 +128,7 @@ std::string summary_of(const TestVerdict& test) {
   if (!details.empty()) summary += " (" + join(details, ", ") + ")";
   if (const auto culprit = likely_culprit(comparison.blame)) {
     summary += " " + culprit->qualifier + "in " + shorten(culprit->function, 70);
+    if (comparison.blame.culprits.front().is_test_code) summary += " (the test's own code)";
   }
   if (comparisons.size() > 1) summary += ", and " + counted(comparisons.size() - 1, "more metric");
   if (test.matched_by == MatchedBy::profile)

@@ -27,21 +27,58 @@ std::string change_of(const Blame& blame, const Culprit& culprit) {
   return culprit.change == 0 ? "unknown" : "at least " + amount_of(blame, culprit.change);
 }
 
+std::string times_text(std::uint64_t count) {
+  return count == 1 ? "once" : format_count(count) + " times";
+}
+
+std::string step_text(const std::string& caller, const PathStep& step) {
+  const std::string callee = clean_line(step.function);
+  if (step.kind == PathStep::Kind::spent_in) {
+    const std::string place = place_of(step.file, step.line);
+    return fmt::format("{} spends it in {}{}", caller, callee,
+                       place.empty() ? "" : " (" + place + ")");
+  }
+  if (step.kind == PathStep::Kind::new_call && step.change < 0)
+    return fmt::format("{} no longer calls {}", caller, callee);
+  const std::string text = fmt::format("{} now calls {}", caller, callee);
+  const std::string count = step.calls_after ? ' ' + times_text(*step.calls_after) : "";
+  if (step.kind == PathStep::Kind::new_call) return text + count + " (it did not before)";
+  if (step.calls_after && step.calls_before)
+    return fmt::format("{}{} (was {})", text, count, format_count(*step.calls_before));
+  return text + (step.change < 0 ? " less often" : " more often") +
+         (step.calls_after ? " (" + times_text(*step.calls_after) + ")" : "");
+}
+
+void add_explanation(BlameRow& row, const Culprit& culprit) {
+  if (culprit.is_test_code) row.labels.emplace_back("test code");
+  if (!culprit.old_function.empty())
+    row.labels.push_back("was " + clean_line(culprit.old_function));
+  row.line_changed = culprit.line_changed;
+  std::string caller = row.function;
+  for (const PathStep& step : culprit.path) {
+    row.path.push_back(step_text(caller, step));
+    caller = clean_line(step.function);
+  }
+  for (const std::string& line : culprit.hunk) row.hunk.push_back(abridge(clean_text(line), 160));
+}
+
 BlameRow row_of(const Blame& blame, const Culprit& culprit) {
   const auto cost_text = [&](std::optional<std::uint64_t> value) {
     return value ? format_value(metric_of(blame.cost).unit, static_cast<double>(*value))
                  : "below cut-off";
   };
-  return {.function = culprit.function.empty() ? "???" : clean_line(culprit.function),
-          .place = place_of(culprit.file, culprit.line, culprit.object),
-          .before = !blame.of_change ? ""
-                    : culprit.is_new ? "new"
-                                     : cost_text(culprit.before),
-          .after = cost_text(culprit.after),
-          .amount = change_of(blame, culprit),
-          .calls = calls_of(culprit),
-          .value = culprit.change,
-          .culprit = &culprit};
+  BlameRow row{.function = culprit.function.empty() ? "???" : clean_line(culprit.function),
+               .place = place_of(culprit.file, culprit.line, culprit.object),
+               .before = !blame.of_change ? ""
+                         : culprit.is_new ? "new"
+                                          : cost_text(culprit.before),
+               .after = cost_text(culprit.after),
+               .amount = change_of(blame, culprit),
+               .calls = calls_of(culprit),
+               .value = culprit.change,
+               .culprit = &culprit};
+  add_explanation(row, culprit);
+  return row;
 }
 
 }  // namespace
@@ -73,8 +110,11 @@ std::string place_of(const std::string& file, int line, const std::string& objec
 }
 
 std::string common_cause_text(const CommonCause& cause) {
-  return fmt::format("is the first culprit of {} ({})", counted(cause.tests, "test"),
-                     metric_of(cause.costs.at(0)).label);
+  std::vector<std::string> labels;
+  labels.reserve(cause.costs.size());
+  for (const Cost cost : cause.costs) labels.emplace_back(metric_of(cost).label);
+  return fmt::format("is the first culprit of {} ({}){}", counted(cause.tests, "test"),
+                     join(labels, ", "), cause.culprit.is_test_code ? ", and is test code" : "");
 }
 
 std::vector<std::string> state_counts(const Verdict& verdict) {
@@ -155,20 +195,34 @@ bool breaks_ceiling(const Verdict& verdict) {
 
 std::vector<BlameRow> blame_rows(const Blame& blame, std::size_t limit) {
   std::vector<BlameRow> rows;
-  std::int64_t rest = blame.rest;
+  std::int64_t rest = blame.total;
   for (const auto& culprit : blame.culprits) {
-    if (rows.size() < limit) {
-      rows.push_back(row_of(blame, culprit));
-    } else {
-      rest += culprit.change;
-    }
+    const bool is_large = 10 * std::abs(culprit.change) >= std::abs(blame.total);
+    const bool helps = std::abs(rest) >= std::abs(blame.total) * 15 / 100 &&
+                       std::abs(rest - culprit.change) < std::abs(rest);
+    const bool is_wanted = blame.of_change && blame.total != 0 && (is_large || helps);
+    if (rows.size() >= limit && !is_wanted && culprit.function != allocator_overhead_name) continue;
+    rows.push_back(row_of(blame, culprit));
+    rest -= culprit.change;
   }
   if (rest != 0) rows.push_back({.amount = amount_of(blame, rest), .value = rest});
   return rows;
 }
 
 std::string caveat_of(const Blame& blame) {
-  if (blame.culprits.empty() || first_culprit(blame) != nullptr) return "";
+  if (blame.culprits.empty()) return "";
+  if (auto files = blame.changed_elsewhere; !files.empty()) {
+    if (const std::size_t count = files.size(); count > 3) {
+      files.resize(3);
+      files.push_back(counted(count - 3, "more file"));
+    }
+    return fmt::format(
+        "No executed line changed. The cause may be a constant, a type, data or a build option in "
+        "{}.",
+        abridge(clean_line(join(files, ", ")), 400));
+  }
+  if (const Culprit* first = first_culprit(blame))
+    return first->is_test_code ? "The change is in the test's own code." : "";
   std::string text = "No function is known to explain a tenth of the change.";
   if (is_suspect(blame, blame.culprits.front())) {
     text +=

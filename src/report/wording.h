@@ -56,9 +56,10 @@ struct BlameRow {
 };
 
 // The first `limit` culprits and, unless it is zero, a row for everything else. The rows add up to
-// the blame's total.
+// the blame's total. A change gets more rows for culprits of 10% of it, and while the rest is 15%.
 std::vector<BlameRow> blame_rows(const Blame& blame, std::size_t limit);
-// A warning for a table of culprits in which none explains the change. Otherwise it is empty.
+// What to read before a table of culprits: that the change is in the test's own code, that no
+// executed line changed, or that no culprit explains it. Otherwise it is empty.
 std::string caveat_of(const Blame& blame);
 
 struct LikelyCulprit {

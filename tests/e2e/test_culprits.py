@@ -17,7 +17,7 @@ def test_the_first_culprit_is_the_function_that_changed(gate: Gate) -> None:
     gate("run", build("culprits.cpp", "-DCHANGED=0", *GTEST)).expect(0)
     gate("show", "Planted.Deep").expect(0, "shop::make_node", "free(keep(malloc(2000)))")
     gate("accept").expect(0)
-    assert (gate.folder / "grindgate.baseline.json").stat().st_size < 10 * 3000
+    assert (gate.folder / "grindgate.baseline.json").stat().st_size < 10 * 4000
     run = gate("run", build("culprits.cpp", "-DCHANGED=1", *GTEST)).expect(1, "1 unchanged")
     named = {}
     for case in ElementTree.parse(run.out / "junit.xml").iterfind(".//testcase[failure]"):

@@ -16,6 +16,16 @@ std::uint64_t excess_over(std::uint64_t value, std::uint64_t floor) {
   return value - std::min(value, floor);
 }
 
+void subtract(Site& site, const Site& inherited, Cost cost) {
+  site.costs[cost] = excess_over(site.costs[cost], inherited.costs[cost]);
+  for (LineCost& line : site.lines) {
+    for (const LineCost& old : inherited.lines) {
+      if (old.line == line.line && old.callee == line.callee && old.file == line.file)
+        line.costs[cost] = excess_over(line.costs[cost], old.costs[cost]);
+    }
+  }
+}
+
 // Massif measures a whole process. The region's figures are what lies above the floor: the memory
 // that was in use when the region opened, and the ballast that the probe has added since.
 class HeapCollector {
@@ -63,7 +73,7 @@ class HeapCollector {
 
   // Allocations add up over the processes, while the peak is that of the largest process.
   void add_image(const Image& image) {
-    const HeapAttributor attributor(index_, program(), image.objects);
+    const HeapAttributor attributor(index_, program(), image.objects, options_.alloc_fn.empty());
     const std::uint64_t live = options_.pages_as_heap ? 0 : add_allocations(image, attributor);
     const std::string name = massif_file(
         image.region_is_open ? MassifBackend::heap_at_exit : protocol::heap_at_close, image.key());
@@ -106,8 +116,7 @@ class HeapCollector {
         const auto before = std::ranges::find_if(inherited, [&](const Site& old) {
           return old.function == site.function && old.object == site.object;
         });
-        if (before != inherited.end())
-          site.costs[cost] = excess_over(site.costs[cost], before->costs[cost]);
+        if (before != inherited.end()) subtract(site, *before, cost);
         total += site.costs[cost];
       }
     }

@@ -40,14 +40,14 @@ TEST(Blame, RanksByChangeNotBySize) {
   EXPECT_EQ(rows_between(after, before), "small -700, fresh -200, big -50, gone +100 new, rest +0");
 }
 
-TEST(Blame, MatchesByObjectAndFunctionAndNeverByLine) {
+TEST(Blame, AFunctionThatMovedIsTheSameFunction) {
   const TestResult before = with_sites({{"f", 100}});
   TestResult after = before;
   after.attribution.sites[0].file = "moved.cpp";
   after.attribution.sites[0].line = 99;
   EXPECT_EQ(rows_between(before, after), "rest +0");
   after.attribution.sites[0].object = "libother.so";
-  EXPECT_EQ(rows_between(before, after), "f +100 new, f -100, rest +0");
+  EXPECT_EQ(rows_between(before, after), "rest +0");
 }
 
 TEST(Blame, ASiteBelowTheCutOffIsNotNew) {
@@ -121,7 +121,7 @@ TEST(Blame, AnOldBreachOfACeilingIsExplainedByTheWholeFigure) {
   EXPECT_EQ(rows_of(verdict.tests.at(0).comparisons.at(0).blame), "g +900, f +100, rest +0");
 }
 
-TEST(Blame, ACommonCauseIsCountedForEachCost) {
+TEST(Blame, ACommonCauseIsGivenOnceForAllItsCosts) {
   const auto test = [](const std::string& id, std::uint64_t ir, std::uint64_t heap) {
     TestResult made = with_sites({{"f", ir}}, 0, id);
     made.counters[Counter::peak_heap] = made.attribution.sites[0].costs[Cost::peak_heap] = heap;
@@ -131,10 +131,9 @@ TEST(Blame, ACommonCauseIsCountedForEachCost) {
   const Results after =
       run_of({test("a", 90'000, 90'000), test("b", 90'000, 90'000), test("c", 100, 90'000)});
   const auto causes = judge(after, &before, budgets_of("")).common_causes;
-  ASSERT_EQ(causes.size(), 2U);
-  EXPECT_EQ(std::pair(causes[0].costs.at(0), causes[0].tests),
-            std::pair(Cost::peak_heap, std::size_t{3}));
-  EXPECT_EQ(std::pair(causes[1].costs.at(0), causes[1].tests), std::pair(Cost::ir, std::size_t{2}));
+  ASSERT_EQ(causes.size(), 1U);
+  EXPECT_THAT(causes[0].costs, testing::ElementsAre(Cost::ir, Cost::peak_heap));
+  EXPECT_EQ(causes[0].tests, 3U);
 }
 
 TEST(Blame, OneFunctionBehindSeveralFailuresIsNamedOnce) {

@@ -133,6 +133,14 @@ std::optional<Problem> why_nothing_ran(const Verdict& verdict, const Results& re
   const bool any = std::ranges::any_of(
       verdict.tests, [](const TestVerdict& test) { return test.result != nullptr; });
   if (any) return AllTestsSkipped{};
+  // A run of only a set-up is fine if its filter names one, as the command to reproduce it does.
+  const auto names_setup = [](const Selection& selection) {
+    return std::ranges::any_of(
+        selection.filters, [](const std::string& filter) { return filter.ends_with(setup_name); });
+  };
+  if (std::ranges::any_of(results.selections, names_setup) &&
+      std::ranges::any_of(verdict.setups, ran))
+    return std::nullopt;
   return NoTestSelected{};
 }
 

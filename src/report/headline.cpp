@@ -18,6 +18,7 @@ std::string some_of(std::size_t some, std::size_t all) {
 std::string_view is_or_are(std::size_t count) { return count == 1 ? "is" : "are"; }
 
 std::string passing_headline(const Verdict& verdict, std::size_t measured) {
+  if (measured == 0 && !verdict.setups.empty()) return "No test was measured, only set-ups";
   if (measured == 0) return "This shard has no test to measure";
   const std::size_t warned = verdict.count(TestState::warned);
   const std::string line = warned > 0 ? "Passed, with warnings on " + some_of(warned, measured)

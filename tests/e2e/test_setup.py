@@ -59,6 +59,8 @@ def test_it_is_selected_like_a_test_but_not_listed(gate: Gate) -> None:
     gate.configure([build("setup.cpp", *GOOGLETEST)], tools=["massif"])
     assert gate("list").expect(0).output == "t::Plain.first\nt::Suite.inner\n"
     assert not gate("run", "--filter", "*first").expect(0).results.get("setups")
+    gate("run", "--filter", "t::(set-up)").expect(0, "only set-ups")
+    gate("run", "--filter", "*set*").expect(3, "no test was selected")
     shards = [gate("run", "--shard", f"{i}/2").expect(0).results.get("setups", []) for i in (1, 2)]
     assert [setup["id"] for shard in shards for setup in shard] == ["t::(set-up)"]
     gate.configure([build("setup.cpp", *GOOGLETEST)], tools=["massif"], region="process")

@@ -121,7 +121,8 @@ TEST(Review, ListsEachEditOfWhatIsMeasured) {
                 ElementsAre(HasSubstr("in the target a, " + key)));
     EXPECT_THAT(config_edits("", target(setting)),
                 ElementsAre(HasSubstr("in the target a, " + key)));
-    EXPECT_THAT(config_edits(plain, setting + '\n' + plain), ElementsAre(testing::StartsWith(key)));
+    EXPECT_THAT(config_edits(plain, fmt::format("{}\n{}", setting, plain)),
+                ElementsAre(testing::StartsWith(key)));
   }
   EXPECT_THAT(config_edits("", "reruns: 50"), ElementsAre("reruns goes from 2 to 50"));
   EXPECT_THAT(config_edits("", "reruns: 0\ntimeout: 5\ntargets: [{command: ./new, env: {N: 1}}]"),

@@ -28,7 +28,7 @@ class Binary {
   // Why massif may miss some of its memory; empty if nothing suggests that.
   std::string heap_warning() const;
   bool uses_openmp() const;
-  // The program and the libraries that belong to the project, by their paths.
+  // The program, and then the libraries that belong to the project, by their paths.
   std::vector<std::string> own_files() const;
   std::string compiler() const;
   // Such as "glibc 2.36". Empty for a wrapper.

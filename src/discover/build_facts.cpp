@@ -83,8 +83,9 @@ void add_build_facts(Program& program, const Binary& binary) {
   conditions.context["program's path"] = path_shape(program.target.command[0]);
   conditions.context["working directory"] = path_shape(program.target.working_directory);
 
-  for (const std::string& path : binary.own_files()) {
-    const bool is_program = path == program.target.command[0];
+  const std::vector<std::string> files = binary.own_files();
+  for (const std::string& path : files) {
+    const bool is_program = path == files[0];
     DebugInfo info(ElfFile::open(path));
     // A library without debug information is often a third party's, and not worth a notice.
     if (const auto problem = info.problem();

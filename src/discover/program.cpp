@@ -30,6 +30,22 @@ void locate(Target& target, const Workspace& workspace) {
   target.working_directory = directory;
 }
 
+// The program that a wrapper starts, if its path is one of the wrapper's arguments.
+std::optional<Binary> program_among_arguments(Target target) {
+  const std::vector<std::string> arguments(target.command.begin() + 1, target.command.end());
+  for (const std::string& argument : arguments) {
+    const auto path = find_program(argument, "", target.working_directory);
+    if (!path || path->starts_with("/usr/") || path->starts_with("/bin/")) continue;
+    target.command = {*path};
+    try {
+      if (Binary binary(target); !binary.is_wrapper()) return binary;
+    } catch (const Error&) {
+      // It may be only an input file, or need the environment that the wrapper sets up.
+    }
+  }
+  return std::nullopt;
+}
+
 const Framework* framework_for(const Target& target, const Binary& binary) {
   if (target.framework == "auto") return binary.framework();
   return find_framework(target.framework);
@@ -133,7 +149,8 @@ Program inspect(Target target, const Workspace& workspace) {
   locate(target, workspace);
   pass_environment(workspace.env, target);
   const Binary binary(target);
-  if (binary.uses_openmp()) pin_openmp(target);
+  const auto wrapped = binary.is_wrapper() ? program_among_arguments(target) : std::nullopt;
+  if ((wrapped ? *wrapped : binary).uses_openmp()) pin_openmp(target);
   Program program{target, framework_for(target, binary), binary.is_wrapper()};
   resolve_region(program, binary);
   program.cases = {{}};
@@ -145,7 +162,7 @@ Program inspect(Target target, const Workspace& workspace) {
   program.conditions.settings["region"] = std::string(name_in(region_names, region.kind)) +
                                           (region.function.empty() ? "" : ' ' + region.function);
   program.heap_warning = binary.heap_warning();
-  add_build_facts(program, binary);
+  add_build_facts(program, wrapped ? *wrapped : binary);
   return program;
 }
 

@@ -23,7 +23,8 @@ std::vector<Difference> differences(const std::map<std::string, std::string>& be
 std::vector<Difference> recorded_differences(const std::map<std::string, std::string>& before,
                                              const std::map<std::string, std::string>& after) {
   auto changes = differences(before, after);
-  std::erase_if(changes, [](const Difference& change) { return !change.before; });
+  std::erase_if(changes,
+                [](const Difference& change) { return change.before.value_or("").empty(); });
   return changes;
 }
 

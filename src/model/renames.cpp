@@ -185,6 +185,13 @@ class RenameFinder {
            conditions_for(baseline_, entry.id).settings;
   }
 
+  // The start of the case's name, which is the same for the tests of one suite.
+  static std::string suite_of(const Candidate& one) {
+    const std::string name = case_of(one.group);
+    const std::size_t end = contains(name, " ") ? name.rfind('/') : name.find_first_of("./");
+    return end == std::string::npos ? "" : name.substr(0, end);
+  }
+
   static bool only_moved(const Candidate& now, const Candidate& before) {
     const std::string name = case_of(now.group);
     return !name.empty() && name == case_of(before.group);
@@ -215,6 +222,8 @@ class RenameFinder {
         }))
       return true;
 
+    // Many unrelated tests call one same function, so that is evidence only within a suite.
+    if (before.size() < 2 && suite_of(*pairing.now) != suite_of(*pairing.before)) return false;
     // The set of functions identifies a test whatever they cost, if the baseline lists them all.
     if (pairing.before->test->attribution.cutoff[Cost::ir] > 0 || !runs_all_of(before, now))
       return false;

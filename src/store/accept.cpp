@@ -125,7 +125,11 @@ class Acceptor {
         has_changed_(test, *entry)) {
       take(test, entry, is_setup);
     } else {
-      keep(*entry, test.id, is_setup);
+      // The figures stay, but what an older release did not record is filled in.
+      TestResult completed = *entry;
+      completed.counters.insert(test.counters.begin(), test.counters.end());
+      if (completed.parameter.empty()) completed.parameter = test.parameter;
+      keep(completed, test.id, is_setup);
       done_.unchanged.push_back(test.id);
     }
   }

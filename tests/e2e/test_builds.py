@@ -62,6 +62,13 @@ def test_a_library_built_without_optimisation_is_named(
     gate("accept").expect(0, "-O0")
 
 
+def test_the_toolchain_behind_a_launcher_is_the_programs(gate: Gate) -> None:
+    shell(gate, "gcc -O2 -g main.c work.c -o t")
+    direct = conditions(measure(gate))["toolchain"]
+    gate.configure(["timeout", "500", "./t"], env={"N": "1"}, tools=["callgrind"])
+    assert conditions(gate("run").expect(0))["toolchain"] == direct
+
+
 def test_the_programs_own_glibc_is_recorded(gate: Gate) -> None:
     shell(gate, "gcc -O2 -g main.c work.c -o t; mkdir own")
     version = check("getconf", "GNU_LIBC_VERSION").split()[1]

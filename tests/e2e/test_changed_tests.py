@@ -1,5 +1,7 @@
 """Real runs of tests that a change renames or shifts, or that cache their work."""
 
+import json
+
 from harness import GTEST, Gate, check
 
 CASES = """\
@@ -51,3 +53,32 @@ def test_a_rerun_that_finds_a_cache_does_not_clear_a_regression(gate: Gate) -> N
     (gate.folder / "cache").unlink()
     gate.configure(["./t"], tools=["callgrind"], env={"N": "999999"})
     assert gate("run").expect(1, "fill").counters("t")["Ir"] > 3_000_000
+
+
+def test_an_unrelated_test_of_the_same_function_is_not_a_rename(gate: Gate) -> None:
+    def link(test: str, rounds: int) -> None:
+        gate.write("t.cpp", CASES[:CASES.index("struct")]
+                   + f"int factor = 1;\nTEST({test}) {{ work({rounds}); }}\nTEST(Z, Stays) {{}}")
+        check("g++", "-O1", "-g", "t.cpp", *GTEST, "-o", "t", cwd=gate.folder)
+
+    gate.configure(["./t"], tools=["callgrind"])
+    link("A, Small", 10_000)
+    gate("run").expect(0)
+    gate("accept").expect(0)
+    link("B, HugeInput", 1_000_000)
+    gate("run").expect(0, "1 new", "t::A.Small")
+    link("A, OtherName", 280_000)
+    gate("run").expect(1, "probably renamed")
+
+
+def test_accepting_changes_fills_in_what_an_older_baseline_lacks(gate: Gate) -> None:
+    def store(name: str, **keys: object) -> None:
+        test = {"id": "t::A.B/0", "outcome": "measured", **keys}
+        gate.write(name, json.dumps({"format": 1, "tests": [test]}))
+
+    store("grindgate.baseline.json", counters={"Ir": 1_000_000})
+    store("r.json", counters={"Ir": 1_000_100, "untracked_bytes": 7}, parameter="42")
+    gate("accept", "--changed", "--from", "r.json").expect(0)
+    [entry] = json.loads((gate.folder / "grindgate.baseline.json").read_text())["tests"]
+    assert (entry["counters"], entry["parameter"]) == (
+        {"Ir": 1_000_000, "untracked_bytes": 7}, "42")

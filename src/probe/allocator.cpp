@@ -238,6 +238,7 @@ GRINDGATE_EXPORT void free_aligned_sized(void* memory, std::size_t, std::size_t)
 
 // A program's own operator new runs unchanged. Massif cannot see the blocks that it does not take
 // from malloc, so the probe watches every form of it.
+// NOLINTBEGIN(bugprone-macro-parentheses): it defines a function, and is no expression
 #define GRINDGATE_WATCH_NEW(name, is_basic)                                                  \
   GRINDGATE_EXPORT void* I_WRAP_SONAME_FNNAME_ZU(NONE, name)(std::size_t bytes, long second, \
                                                              long third) {                   \
@@ -245,6 +246,7 @@ GRINDGATE_EXPORT void free_aligned_sized(void* memory, std::size_t, std::size_t)
     VALGRIND_GET_ORIG_FN(original);                                                          \
     return watch_own_new(original, bytes, second, third, is_basic);                          \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 GRINDGATE_WATCH_NEW(_Znwm, true)
 GRINDGATE_WATCH_NEW(_Znam, true)
 GRINDGATE_WATCH_NEW(_ZnwmRKSt9nothrow_t, false)

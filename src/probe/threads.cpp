@@ -39,7 +39,8 @@ void read_thread_file(int id, const char* name, ProcText& text) {
   (path << "/proc/self/task/").number(id) << '/' << name;
   const long fd =
       raw_syscall(SYS_openat, AT_FDCWD, reinterpret_cast<long>(path.c_str()), O_RDONLY | O_CLOEXEC);
-  const long size = raw_syscall(SYS_read, fd, reinterpret_cast<long>(text.data()), text.size() - 1);
+  const long size =
+      raw_syscall(SYS_read, fd, reinterpret_cast<long>(text.data()), std::ssize(text) - 1);
   text[std::max(size, 0L)] = '\0';
   raw_syscall(SYS_close, fd);
 }

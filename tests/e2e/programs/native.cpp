@@ -1,13 +1,14 @@
 // Tests that behave differently under Valgrind.
 #include <gtest/gtest.h>
 #include <pthread.h>
-#include <setjmp.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <xmmintrin.h>
 
+#include <array>
 #include <cfenv>
 #include <cfloat>
+#include <csetjmp>
 #include <csignal>
 #include <vector>
 
@@ -27,8 +28,8 @@ TEST(Differs, Nowhere) { FAIL(); }
 
 TEST(Guard, LeavesItsHandler) {
   static sigjmp_buf back;
-  static char room[65536];
-  const stack_t other{room, 0, sizeof room};
+  static std::array<char, 65536> room;
+  const stack_t other{room.data(), 0, room.size()};
   sigaltstack(&other, nullptr);
   struct sigaction action {};
   action.sa_handler = [](int) { siglongjmp(back, 1); };
@@ -49,7 +50,7 @@ TEST(Warned, OfNothing) {
 }
 
 __attribute__((noinline)) int descend(int levels) {
-  volatile char frame[1000];
+  std::array<volatile char, 1000> frame;
   frame[0] = 0;
   return levels > 0 ? descend(levels - 1) + frame[0] : 0;
 }

@@ -1,6 +1,10 @@
 // GoogleTest cases whose names and costs are set when they are compiled.
 #include <gtest/gtest.h>
 
+#ifndef WORK
+#define WORK parse(1)
+#endif
+
 volatile long sink;
 
 __attribute__((noinline)) void parse(long count) {

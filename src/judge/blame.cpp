@@ -23,6 +23,13 @@ constexpr std::uint64_t max_block_overhead = 64;
 
 using Functions = std::vector<const FunctionChange*>;
 
+bool have_same_costs(const Attribution& a, const Attribution& b, Cost cost) {
+  return a.small == b.small &&
+         std::ranges::equal(a.sites, b.sites, [&](const Site& one, const Site& other) {
+           return one.costs[cost] == other.costs[cost] && one.function == other.function;
+         });
+}
+
 Functions named_functions(const GraphDiff& graph) {
   Functions named;
   for (const FunctionChange& function : graph.functions) {
@@ -104,7 +111,7 @@ Culprit culprit_of(const GraphDiff& graph, const FunctionChange& function, bool 
   if (old != nullptr) culprit.calls_before = old->whole_calls();
   if (old != nullptr && old->function != site.function) culprit.old_function = old->function;
   culprit.path = path_from(graph, function);
-  culprit.is_new = culprit.before == 0U && (culprit.path.empty() || !function.before.ran);
+  culprit.is_new = function.before.is_known_absent();
   culprit.is_test_code = is_test_code(site);
   return culprit;
 }
@@ -160,6 +167,9 @@ Blame blame_for(Cost cost, std::uint64_t current, const TestResult& test,
   Blame blame{.cost = cost, .of_change = previous.has_value()};
   blame.total = blame.rest = static_cast<std::int64_t>(current - previous.value_or(0));
 
+  // Most tests did not change at all, and comparing their graphs would take most of the time.
+  if (baseline != nullptr && have_same_costs(test.attribution, baseline->attribution, cost))
+    return blame;
   GraphDiff graph = diff_graphs(cost, test, baseline);
   std::vector<std::vector<SourceEdit>> edits(graph.functions.size());
   if (diff != nullptr) edits = find_edits(graph, *diff);

@@ -228,8 +228,8 @@ void note_changes_elsewhere(Blame& blame, const SourceDiff& diff) {
   std::erase_if(blame.changed_elsewhere, [](const std::string& file) {
     return file.ends_with(".baseline.json") || file.ends_with(".md");
   });
-  std::ranges::stable_partition(blame.changed_elsewhere,
-                                [&](const std::string& file) { return file == first.file; });
+  std::stable_partition(blame.changed_elsewhere.begin(), blame.changed_elsewhere.end(),
+                        [&](const std::string& file) { return file == first.file; });
   std::vector<SourceEdit> places;
   for (const Hunk& hunk : diff.hunks) {
     if (hunk.file.empty() || std::ranges::count(blame.changed_elsewhere, hunk.file) == 0) continue;

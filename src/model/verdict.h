@@ -45,7 +45,7 @@ struct Culprit {
   std::int64_t change = 0;              // the smallest possible change, if a cost is unknown
   std::uint64_t calls_before = 0;       // 0 if unknown
   std::uint64_t calls_after = 0;        // 0 if unknown
-  bool is_new = false;                  // its cost in the baseline is known to have been zero
+  bool is_new = false;                  // it is known not to have run in the baseline
   std::string old_function;             // its name in the baseline, if that was another
   bool is_test_code = false;
   std::vector<PathStep> path;  // the first is called by the culprit, and each other by the last

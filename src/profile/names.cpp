@@ -61,6 +61,8 @@ std::string_view take_operator(std::string_view& text) {
                            ? 2
                            : text.find_first_not_of("+-*/%^&|~!=<>,");
   if (length == 0) length = text.find_first_of("(<");
+  // In "operator+<int>" no space comes before the template arguments.
+  length = std::min(length, text.find('<', text.find_first_not_of('<')));
   const std::string_view sign = text.substr(0, length);
   text.remove_prefix(sign.size());
   if (text.starts_with(" <")) text.remove_prefix(1);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "model/culprits.h"
 #include "report/comparison_text.h"
@@ -195,6 +196,7 @@ bool breaks_ceiling(const Verdict& verdict) {
 
 std::vector<BlameRow> blame_rows(const Blame& blame, std::size_t limit) {
   std::vector<BlameRow> rows;
+  std::set<std::string> steps;
   std::int64_t rest = blame.total;
   for (const auto& culprit : blame.culprits) {
     const bool is_large = 10 * std::abs(culprit.change) >= std::abs(blame.total);
@@ -202,7 +204,9 @@ std::vector<BlameRow> blame_rows(const Blame& blame, std::size_t limit) {
                        std::abs(rest - culprit.change) < std::abs(rest);
     const bool is_wanted = blame.of_change && blame.total != 0 && (is_large || helps);
     if (rows.size() >= limit && !is_wanted && culprit.function != allocator_overhead_name) continue;
-    rows.push_back(row_of(blame, culprit));
+    BlameRow& row = rows.emplace_back(row_of(blame, culprit));
+    // Paths that meet are shown once from there on.
+    std::erase_if(row.path, [&](const std::string& step) { return !steps.insert(step).second; });
     rest -= culprit.change;
   }
   if (rest != 0) rows.push_back({.amount = amount_of(blame, rest), .value = rest});

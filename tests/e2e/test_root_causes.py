@@ -25,7 +25,7 @@ def write_version(gate: Gate, version: str) -> dict[str, str]:
     places = {}
     for name in ("changes.cpp", "changes_shared.cpp"):
         lines = []
-        for line in (PROGRAMS / name).read_text().splitlines():
+        for line in (PROGRAMS / f"{name}.in").read_text().splitlines():
             code, _, comment = line.partition("  // ")
             marks = comment.split()
             if {"old", "new"} & set(marks) - {version}:
@@ -126,7 +126,7 @@ def test_a_changed_constant_is_no_executed_line(gate: Gate) -> None:
 def test_a_new_case_in_a_test_program_is_blamed_on_the_test(gate: Gate) -> None:
     gate.write("library.cpp", SPIN + "__attribute__((noinline)) void sort() { SPIN(200000); }\n")
     source = '#include "../library.cpp"\nint main() {\n  sort();\n  return 0;\n}\n'
-    run = run_both(gate, source, "  return", "  sort();\n  return", "tests/all.cpp")
+    run = run_both(gate, source, "  return", "  sort(), sink = 1;\n  return", "tests/all.cpp")
     run.expect(1, "The change is in the test's own code.", "main now calls sort 2 times (was 1)")
     assert first_culprits(run)["t"] == ("main", "tests/all.cpp:4")
 
@@ -135,7 +135,10 @@ def test_unusual_functions_are_named(gate: Gate) -> None:
     gate.write("grindgate.yml", "reruns: 0\n")
     gate.write("plugin.c", "#include <stdlib.h>\nvoid* volatile kept;\n"
                "void grow(void) { kept = malloc(300000); free(kept); }\n")
-    gate.write("main.cpp", "#include <dlfcn.h>\n#include <cstdlib>\n#include <functional>\n" + SPIN + """
+    gate.write("main.cpp", SPIN + """
+        #include <dlfcn.h>
+        #include <cstdlib>
+        #include <functional>
         struct Key {};
         template <> struct std::hash<Key> {
           __attribute__((noinline)) size_t operator()(Key) const { SPIN(1000); return 1; }

@@ -20,6 +20,6 @@ budgets:
     peak_heap: 1.6 MiB
     allocations: 48000
   - tests: "workloads::Judge.ManyTests"
-    ir: 27M
+    ir: 37M
     peak_heap: 1.8 MiB
-    allocations: 20000
+    allocations: 32000

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <istream>
 #include <map>
 #include <optional>
+#include <ostream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +42,8 @@ class Backend {
 
   // Reads a run's figures from its files. Refuses figures that may be incomplete.
   virtual Figures collect(const FinishedRun& run, CodeIndex& index) const = 0;
+  // Copies a profile in the form in which it is kept for the tool's own viewers.
+  virtual void copy_for_viewers(std::istream& in, std::ostream& out) const { out << in.rdbuf(); }
 
   // Nothing unless `start` is the start of one of this tool's profiles.
   virtual std::optional<ProfileOrigin> recognise(std::string_view start) const = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "backend/backend.h"
 #include "os/files.h"
 #include "store/json.h"
 #include "util/error.h"
@@ -20,8 +21,11 @@ void KeptProfiles::keep(std::size_t test, Tool tool, const std::filesystem::path
   std::vector<std::string> copies;
   for (const std::string& name : names) {
     copies.push_back(kept_name(tool, copies.size() + 1));
-    copy_file(source / name, folder / copies.back(),
-              std::filesystem::copy_options::overwrite_existing);
+    std::ifstream in(source / name);
+    std::ofstream out(folder / copies.back());
+    backend_for(tool).copy_for_viewers(in, out);
+    if (!in.is_open() || in.bad() || !out.flush())
+      throw refusal("cannot copy {} to {}: {}", name, folder.string(), last_error());
   }
 
   // The other tools' parts wait on disk, so that memory does not grow with the number of tests.

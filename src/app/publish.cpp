@@ -125,7 +125,8 @@ ExitCode publish(const Project& project, const PublishRequest& request, const Re
   if (diff) explain_with_sources(verdict, *diff);
   if (!out.keeps_results()) out.write(results_name, results_to_json(results));
   for (const ReportFormat& format : report_formats())
-    out.write(format.file, format.write({verdict, details}));
+    out.write(format.file,
+              format.write({verdict, details, request.paths.out, diff ? &*diff : nullptr}));
   console.print(console_report(verdict, console.terminal(), request.paths.out));
   return verdict.exit_code;
 }

@@ -56,6 +56,12 @@ struct ResultsRequest {
   std::vector<std::string> filters;  // globs over ids; none selects everything
 };
 
+struct ShowRequest {
+  ResultsRequest results;
+  std::optional<std::string> flame;  // the file to write a flame graph to, in place of the report
+  std::optional<Cost> cost;          // of the flame graph; the default is instructions
+};
+
 struct AcceptRequest {
   ResultsRequest results;
   std::optional<AcceptMode> mode;  // in place of the config's

@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
-#include <iterator>
 
 #include "app/output.h"
+#include "app/project.h"
 #include "app/use_cases.h"
+#include "judge/judge.h"
+#include "os/files.h"
+#include "report/flame_files.h"
 #include "report/profile_text.h"
 #include "util/glob.h"
 #include "util/text.h"
@@ -25,10 +28,10 @@ std::string lower_case(std::string text) {
 }
 
 template <typename Accept>
-Candidates tests_whose_id(const Results& results, Accept accept) {
+Candidates tests_whose_id(const Candidates& tests, Accept accept) {
   Candidates found;
-  for (const auto& test : results.tests) {
-    if (accept(test.id)) found.push_back(&test);
+  for (const TestResult* test : tests) {
+    if (accept(test->id)) found.push_back(test);
   }
   return found;
 }
@@ -44,13 +47,13 @@ std::string candidate_lines(const Candidates& tests) {
 }
 
 // An id wins over a case's name, and both over a pattern.
-const TestResult& test_named(const Results& results, const std::string& name) {
-  auto found = tests_whose_id(results, [&](const auto& id) { return id == name; });
+const TestResult& test_named(const Candidates& tests, const std::string& name) {
+  auto found = tests_whose_id(tests, [&](const auto& id) { return id == name; });
   if (found.empty()) {
-    found = tests_whose_id(results, [&](const auto& id) { return case_name_of(id) == name; });
+    found = tests_whose_id(tests, [&](const auto& id) { return case_name_of(id) == name; });
   }
   if (found.empty()) {
-    found = tests_whose_id(results, [&](const auto& id) {
+    found = tests_whose_id(tests, [&](const auto& id) {
       return glob_match(name, id) || glob_match(name, case_name_of(id));
     });
   }
@@ -62,15 +65,13 @@ const TestResult& test_named(const Results& results, const std::string& name) {
     throw bad_input("\"{}\" matches {}; name one of them:{}", name, counted(found.size(), "test"),
                     candidate_lines(found));
   }
-  const auto like = tests_whose_id(results, [part = lower_case(name)](const auto& id) {
-    return contains(lower_case(id), part);
-  });
+  const auto like = tests_whose_id(
+      tests, [part = lower_case(name)](const auto& id) { return contains(lower_case(id), part); });
   if (!like.empty()) {
     throw bad_input("\"{}\" matches no test; did you mean:{}", name, candidate_lines(like));
   }
-  const auto all = tests_whose_id(results, [](const auto&) { return true; });
   throw bad_input("\"{}\" matches no test; the results have {}{}", name,
-                  all.empty() ? "none" : "these:", candidate_lines(all));
+                  tests.empty() ? "none" : "these:", candidate_lines(tests));
 }
 
 // Relative where it lies inside the current directory.
@@ -80,21 +81,61 @@ std::filesystem::path path_to_print(const std::filesystem::path& path) {
   return *relative.begin() == ".." ? whole : relative;
 }
 
+// The graph compares the test with the entry that "grindgate compare" would judge it against.
+void write_flame_graph(const ShowRequest& request, const std::string& file, const Results& results,
+                       const TestResult& test, std::optional<Results> base, Console& console) {
+  Project project = load_project(request.results.paths);
+  if (base) project.compare_with_base(std::move(*base));
+  if (project.baseline_named && !project.baseline)
+    throw bad_input("the baseline {} does not exist", project.baseline_path.string());
+  const Verdict verdict = judge(results, project.baseline_or_null(), project.config.budgets, {});
+  const TestResult* baseline = nullptr;
+  for (const TestVerdict* judged : verdict.tests_and_setups()) {
+    if (judged->result == &test) baseline = compared_baseline(*judged);
+  }
+
+  const Metric& metric = metric_of(request.cost.value_or(Cost::ir));
+  const auto graph = flame_graph(metric.cost, test, baseline);
+  if (!graph) {
+    throw bad_input(
+        "{} has no flame graph of {}: {}", clean_line(test.id), metric.label,
+        count_of(metric, test.counters) ? "that figure is zero" : "that was not measured");
+  }
+  write_atomically(file, lower_case(file).ends_with(".svg") ? flame_svg(*graph, test.id)
+                                                            : folded_stacks(*graph));
+  console.print(fmt::format("Wrote {}: the {} of {}{}.\n", clean_line(file), metric.label,
+                            clean_line(test.id),
+                            !graph->is_differential    ? ""
+                            : project.baseline_is_base ? ", against the merge base"
+                                                       : ", against the baseline"));
+  for (const std::string& note : flame_notes(*graph)) console.print(note + '\n');
+}
+
 }  // namespace
 
-ExitCode show_test(const ResultsRequest& request, const std::string& name, Console& console) {
-  Joined joined = join_stored(load_and_announce(request, console));
-  Results& results = joined.results;
+ExitCode show_test(const ShowRequest& request, const std::string& name, Console& console) {
+  if (request.cost && !request.flame) throw bad_input("--cost needs --flame FILE");
+  const ProjectPaths& paths = request.results.paths;
+  const auto out = output_path(paths);
+  StoredResults stored = load_and_announce(request.results, console);
+  auto base = request.flame && !paths.baseline ? load_base_beside(stored, out) : std::nullopt;
+  const Joined joined = join_stored(std::move(stored));
+  const Results& results = joined.results;
   // One shard is enough to show its tests, so an error in joining matters only if nothing was read.
   if (results.tests.empty() && !joined.errors.empty()) throw bad_input("{}", joined.errors.back());
-  std::ranges::move(results.setups, std::back_inserter(results.tests));
-  if (!request.filters.empty()) {
-    std::erase_if(results.tests,
-                  [&](const auto& test) { return !glob_match_any(request.filters, test.id); });
+  Candidates tests;
+  const auto& filters = request.results.filters;
+  for (const auto* list : {&results.tests, &results.setups}) {
+    for (const TestResult& test : *list) {
+      if (filters.empty() || glob_match_any(filters, test.id)) tests.push_back(&test);
+    }
   }
-  const TestResult& test = test_named(results, name);
+  const TestResult& test = test_named(tests, name);
 
-  const auto out = output_path(request.paths);
+  if (request.flame) {
+    write_flame_graph(request, *request.flame, results, test, std::move(base), console);
+    return ExitCode::passed;
+  }
   Terminal terminal = console.terminal();
   terminal.cuts = console.is_terminal();
   console.print('\n' + profile_report(test, load_detail(out, test),

@@ -19,7 +19,7 @@ ExitCode accept_into_baseline(const AcceptRequest& request, Console& console);
 ExitCode rename_in_baseline(const RenameRequest& request, Console& console);
 ExitCode list_test_ids(const ProjectPaths& paths, const MeasureRequest& request, Console& console);
 // `name` is an id, a case's name or a glob.
-ExitCode show_test(const ResultsRequest& request, const std::string& name, Console& console);
+ExitCode show_test(const ShowRequest& request, const std::string& name, Console& console);
 ExitCode import_files(const ImportRequest& request, Console& console);
 ExitCode init_project(const InitRequest& request, Console& console);
 ExitCode check_setup(const ProjectPaths& paths, const MeasureRequest& request, Console& console);

@@ -71,6 +71,21 @@ std::optional<double> headroom_of(const Limit& limit, const std::optional<RunVal
   return std::min(least.value_or(growth), growth);
 }
 
+// The noise floor, if a rise would exceed `max_increase` before it exceeds the floor.
+std::optional<double> deciding_noise_floor(const Metric& metric, const Limit& limit,
+                                           const RunValue& before, const RunValue& now) {
+  if (!limit.max_increase) return std::nullopt;
+  double allowed = allowance(*limit.max_increase, before.value);
+  if (metric.unit == Unit::rate) {
+    double accesses = 0;
+    for (const Counter counter : metric.per)
+      accesses += static_cast<double>(now.counters->at(counter));
+    allowed = (before.value + allowed) / 100 * accesses - before.count;
+  }
+  const double floor = noise(limit, before);
+  return floor > std::max(allowed, 0.0) ? std::optional(floor) : std::nullopt;
+}
+
 std::optional<Spread> spread_of(const std::vector<RunValue>& runs) {
   const auto [low, high] = std::ranges::minmax(runs, {}, &RunValue::value);
   if (low.value == high.value) return std::nullopt;
@@ -128,6 +143,7 @@ std::optional<MetricComparison> compare_metric(const Metric& metric, const Limit
   if (before) {
     comparison.baseline = before->value;
     comparison.max_increase = limit.max_increase;
+    comparison.noise_floor = deciding_noise_floor(metric, limit, *before, best);
   }
 
   if (comparison.status != Status::unchanged) {

@@ -234,6 +234,18 @@ void add_problem(Verdict& verdict, ExitCode code, Problem problem) {
 }
 
 bool accepting_helps(const Verdict& verdict) {
+  // A program that could not be run has to be fixed first: the tests that seem to be gone may be
+  // its own. And "grindgate accept" refuses results in which nothing was measured.
+  const auto did_not_run = [](const TestVerdict& test) {
+    return test.result != nullptr && test.result->outcome == Outcome::refused &&
+           test.id == target_of(test.id);
+  };
+  const auto was_measured = [](const TestVerdict& test) {
+    return test.result != nullptr && test.result->outcome == Outcome::measured;
+  };
+  if (std::ranges::any_of(verdict.tests, did_not_run) ||
+      std::ranges::none_of(verdict.tests, was_measured))
+    return false;
   // An older baseline has no set-ups, which alone is no reason to ask for a new one.
   const auto setup_changed = [](const TestVerdict& setup) {
     return setup.baseline != nullptr && accepting_changes(setup);

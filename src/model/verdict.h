@@ -92,8 +92,10 @@ struct MetricComparison {
   bool over_ceiling = false;           // `max` is exceeded, which a new baseline does not fix
   bool over_increase = false;          // `max_increase` is exceeded
   std::optional<double> headroom;  // the unused percentage of the nearest limit; may be negative
-  std::optional<Spread> spread;    // present if the runs gave different values
-  Blame blame;                     // empty if the status is `unchanged`
+  // The rise in the count that is noise. It is present if it allows more than `max_increase` does.
+  std::optional<double> noise_floor;
+  std::optional<Spread> spread;  // present if the runs gave different values
+  Blame blame;                   // empty if the status is `unchanged`
 };
 
 // In the order that reports list them. `error` is a test that could not be measured or compared.

@@ -56,7 +56,7 @@ void print_in_full(TerminalWriter& writer, const TestVerdict& test, const Span& 
 
 void print_in_brief(TerminalWriter& writer, const TestVerdict& test, const Span& label) {
   writer.spans(0, {label, {test.id}}, 2);
-  writer.paragraph(2, summary_of(test));
+  writer.paragraph(2, test.state == TestState::added ? main_figures(test) : summary_of(test));
 }
 
 void print_state(TerminalWriter& writer, const Verdict& verdict, TestState state,

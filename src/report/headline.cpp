@@ -21,10 +21,10 @@ std::string passing_headline(const Verdict& verdict, std::size_t measured) {
   if (measured == 0 && !verdict.setups.empty()) return "No test was measured, only set-ups";
   if (measured == 0) return "This shard has no test to measure";
   const std::size_t warned = verdict.count(TestState::warned);
-  const std::string line = warned > 0 ? "Passed, with warnings on " + some_of(warned, measured)
-                           : measured == 1
-                               ? "1 test is within budget"
-                               : fmt::format("All {} are within budget", counted(measured, "test"));
+  const std::string line =
+      warned > 0      ? "Passed, with warnings on " + some_of(warned, verdict.tests.size())
+      : measured == 1 ? "1 test is within budget"
+                      : fmt::format("All {} are within budget", counted(measured, "test"));
   // The gate passes if the baseline was lost or a target was renamed, but the headline must not
   // suggest that anything was compared.
   if (verdict.has_notice<NothingCompared>()) {
@@ -37,7 +37,8 @@ std::string passing_headline(const Verdict& verdict, std::size_t measured) {
     return line + (measured == 1 ? ", but has no baseline" : ", but none has a baseline");
   }
   std::vector<std::string> counts;
-  for (const TestState state : {TestState::improved, TestState::added, TestState::missing}) {
+  for (const TestState state :
+       {TestState::improved, TestState::added, TestState::missing, TestState::skipped}) {
     if (const std::size_t count = verdict.count(state); count > 0) {
       counts.push_back(fmt::format("{} {}", format_count(count), name_in(test_state_names, state)));
     }
@@ -60,8 +61,6 @@ void add_setups(std::vector<std::string>& parts, const Verdict& verdict, TestSta
 
 std::string headline_of(const Verdict& verdict) {
   const auto& tests = verdict.tests;
-  const std::size_t in_run =
-      std::ranges::count_if(tests, [](const TestVerdict& test) { return test.result != nullptr; });
   const std::size_t measured = std::ranges::count_if(tests, [](const TestVerdict& test) {
     return test.result != nullptr && test.result->outcome == Outcome::measured;
   });
@@ -77,10 +76,11 @@ std::string headline_of(const Verdict& verdict) {
   } else if (verdict.exit_code == ExitCode::not_measured && errors == 0) {
     parts.emplace_back(measured == 0 ? "Nothing was measured" : "The run is incomplete");
   }
-  if (errors > 0) parts.push_back(some_of(errors, in_run) + " could not be measured or compared");
+  if (errors > 0)
+    parts.push_back(some_of(errors, tests.size()) + " could not be measured or compared");
   if (regressed > 0)
     parts.push_back(
-        fmt::format("{} {} over budget", some_of(regressed, in_run), is_or_are(regressed)));
+        fmt::format("{} {} over budget", some_of(regressed, tests.size()), is_or_are(regressed)));
   if (missing > 0)
     parts.push_back(
         fmt::format("{} {} missing", counted(missing, "baseline test"), is_or_are(missing)));

@@ -84,6 +84,11 @@ void reduce_heap(Detail& detail, std::size_t count) {
 
 }  // namespace
 
+std::vector<LineDetail> hottest_lines(std::vector<LineDetail> lines, std::size_t count) {
+  reduce_lines(lines, count);
+  return lines;
+}
+
 Detail highlights(Detail detail, const DetailLimits& limits, const std::set<std::string>& wanted) {
   reduce_functions(detail.functions, limits, wanted);
   reduce_lines(detail.lines, limits.lines);

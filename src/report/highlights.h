@@ -27,4 +27,7 @@ struct DetailLimits {
 Detail highlights(Detail detail, const DetailLimits& limits,
                   const std::set<std::string>& wanted = {});
 
+// The `count` lines that `highlights` would keep.
+std::vector<LineDetail> hottest_lines(std::vector<LineDetail> lines, std::size_t count);
+
 }  // namespace grindgate

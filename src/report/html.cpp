@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "report/comparison_text.h"
 #include "report/findings_text.h"
+#include "report/flame_graph.h"
 #include "report/headline.h"
 #include "report/highlights.h"
+#include "report/next_steps.h"
 #include "report/packer.h"
 #include "report/reports.h"
+#include "report/source_lines.h"
 #include "report/test_text.h"
 #include "report/text_width.h"
 #include "report/wording.h"
@@ -24,6 +28,10 @@ using Value = Packer::Value;
 constexpr std::size_t html_row_bytes = 5'000'000;
 constexpr std::size_t html_body_bytes = 6'000'000;
 constexpr std::size_t html_bodies = 2'000;
+constexpr std::size_t html_culprits = 12;
+// The frames of each flame graph, for a test that moved and for one that did not.
+constexpr std::size_t html_frames = 200;
+constexpr std::size_t html_quiet_frames = 40;
 constexpr DetailLimits html_detail_limits{
     .functions = 20, .calls = 6, .lines = 25, .samples = 100, .tree_rows = 80};
 
@@ -34,17 +42,27 @@ constexpr std::string_view html_style =
 #include "embedded/report.css.inc"
     ;
 constexpr std::string_view html_script = "'use strict';\n"
+#include "embedded/address.js.inc"
 #include "embedded/data.js.inc"
+#include "embedded/flame.js.inc"
 #include "embedded/heap.js.inc"
 #include "embedded/overview.js.inc"
 #include "embedded/profile.js.inc"
 #include "embedded/test.js.inc"
+#include "embedded/tests_table.js.inc"
 #include "embedded/widgets.js.inc"
 // The other scripts only declare functions. This one starts the page, so it comes last.
 #include "embedded/main.js.inc"
     ;
 
 Value pack_name(Packer& p, std::string_view name) { return p.text(shorten(name, 300)); }
+
+Value pack_sentence(Packer& p, std::string_view text) { return p.text(abridge(text, 700)); }
+
+Value pack_unit(Packer& p, Unit unit) {
+  constexpr std::array units = {"count", "bytes", "rate"};
+  return p.text(units.at(static_cast<std::size_t>(unit)));
+}
 
 Value pack_calls(Packer& p, const std::vector<CallDetail>& calls) {
   return Packer::list(calls, [&](const auto& call) {
@@ -66,14 +84,22 @@ Value pack_function(Packer& p, const FunctionDetail& f) {
                    {"callees", pack_calls(p, f.callees)}});
 }
 
-Value pack_line(Packer& p, const LineDetail& line) {
+Value pack_line_costs(Packer& p, const std::optional<LineDetail>& line) {
+  if (!line) return {};
+  return p.object({{"ir", Packer::number(line->ir)},
+                   {"d1", Packer::number(line->d1_misses)},
+                   {"ll", Packer::number(line->ll_misses)}});
+}
+
+Value pack_line(Packer& p, const LinePair& pair) {
+  const LineDetail& line = pair.line();
   return p.object({{"file", pack_name(p, line.file)},
                    {"line", {std::to_string(line.line)}},
                    {"name", pack_name(p, line.function)},
                    {"text", p.text(abridge(line.text, 200))},
-                   {"ir", Packer::number(line.ir)},
-                   {"d1", Packer::number(line.d1_misses)},
-                   {"ll", Packer::number(line.ll_misses)}});
+                   {"changed", Packer::flag(pair.is_changed)},
+                   {"now", pack_line_costs(p, pair.now)},
+                   {"before", pack_line_costs(p, pair.before)}});
 }
 
 Value pack_sample(Packer& p, const HeapSample& sample) {
@@ -96,9 +122,9 @@ Value pack_each(Packer& p, const Items& items, Pack pack) {
   return Packer::list(items, [&](const auto& item) { return pack(p, item); });
 }
 
-Value pack_profile(Packer& p, const Detail& detail) {
+Value pack_profile(Packer& p, const Detail& detail, const std::vector<LinePair>& lines) {
   return p.object({{"functions", pack_each(p, detail.functions, pack_function)},
-                   {"lines", pack_each(p, detail.lines, pack_line)},
+                   {"lines", pack_each(p, lines, pack_line)},
                    {"timeUnit", p.text(detail.time_unit)},
                    {"heap", pack_each(p, detail.heap, pack_sample)},
                    {"peak", Packer::number(std::uint64_t{detail.peak})},
@@ -106,10 +132,52 @@ Value pack_profile(Packer& p, const Detail& detail) {
                    {"files", pack_each(p, detail.files, pack_name)}});
 }
 
+Value pack_frame(Packer& p, const FlameFrame& frame) {
+  return p.object({{"depth", {std::to_string(frame.depth)}},
+                   {"name", pack_name(p, frame.function)},
+                   {"own", Packer::number(frame.now.own)},
+                   {"total", Packer::number(frame.now.total)},
+                   {"ownBefore", Packer::number(frame.before.own)},
+                   {"totalBefore", Packer::number(frame.before.total)},
+                   {"estimate", Packer::number(std::uint64_t{frame.is_estimate})}});
+}
+
+Value pack_flame(Packer& p, const FlameGraph& graph) {
+  const Metric& metric = metric_of(graph.cost);
+  return p.object({{"key", p.text(metric.key)},
+                   {"label", p.text(metric.label)},
+                   {"unit", pack_unit(p, metric.unit)},
+                   {"differential", Packer::flag(graph.is_differential)},
+                   {"notes", p.texts(flame_notes(graph))},
+                   {"frames", pack_each(p, graph.frames, pack_frame)}});
+}
+
+// The graphs of the costs that put the test in its state come first, and then the usual ones.
+std::vector<FlameGraph> flames_of(const TestVerdict& test) {
+  if (test.comparisons.empty() || test.result->attribution.sites.empty()) return {};
+  std::vector<Cost> costs;
+  for (const auto* comparison : deciding_comparisons(test))
+    costs.push_back(comparison->metric->cost);
+  const std::size_t frames = costs.empty() ? html_quiet_frames : html_frames;
+  costs.insert(costs.end(),
+               {Cost::ir, Cost::d1_misses, Cost::ll_misses, Cost::peak_heap, Cost::allocations});
+  std::vector<FlameGraph> graphs;
+  for (const Cost cost : costs) {
+    if (std::ranges::count(graphs, cost, &FlameGraph::cost) > 0) continue;
+    if (auto graph = flame_graph(cost, *test.result, compared_baseline(test)))
+      graphs.push_back(widest_frames(std::move(*graph), frames));
+  }
+  return graphs;
+}
+
 Value pack_blame_row(Packer& p, const BlameRow& row) {
   return p.object({{"name", pack_name(p, row.function)},
                    {"place", pack_name(p, row.place)},
                    {"calls", p.text(row.calls)},
+                   {"labels", pack_each(p, row.labels, pack_name)},
+                   {"changed", Packer::flag(row.line_changed)},
+                   {"path", pack_each(p, row.path, pack_sentence)},
+                   {"hunk", pack_each(p, row.hunk, pack_sentence)},
                    {"before", p.text(row.before)},
                    {"after", p.text(row.after)},
                    {"amount", p.text(row.amount)},
@@ -121,7 +189,7 @@ Value pack_blame(Packer& p, const Blame* blame) {
                    {"caveat", p.text(caveat_of(*blame))},
                    {"ofChange", Packer::flag(blame->of_change)},
                    {"total", p.text(amount_of(*blame, blame->total))},
-                   {"rows", pack_each(p, blame_rows(*blame, 12), pack_blame_row)}});
+                   {"rows", pack_each(p, blame_rows(*blame, html_culprits), pack_blame_row)}});
 }
 
 Value pack_process(Packer& p, const ProcessShare& share) {
@@ -141,19 +209,31 @@ std::vector<const Blame*> blames_of(const TestVerdict& test) {
   return blames;
 }
 
+Value pack_step(Packer& p, const NextStep& step) {
+  return p.object({{"label", p.text(step.label)}, {"command", p.text(step.command)}});
+}
+
 // What only the test's own page shows.
-Value pack_body(Packer& p, const TestVerdict& test, const DetailSource& details) {
+Value pack_body(Packer& p, const TestVerdict& test, const ReportInput& input) {
   const TestResult none;
   const auto& result = test.result ? *test.result : none;
   const auto blames = blames_of(test);
   std::set<std::string> culprits;
   for (const auto* blame : blames) {
-    for (const auto& row : blame_rows(*blame, 12)) culprits.insert(row.function);
+    for (const auto& row : blame_rows(*blame, html_culprits)) culprits.insert(row.function);
   }
-  auto detail = test.result ? details(result) : std::nullopt;
+  Value profile;
+  if (auto detail = test.result ? input.details(result) : std::nullopt) {
+    const TestResult* baseline = compared_baseline(test);
+    const auto old = baseline != nullptr ? input.details(*baseline) : std::nullopt;
+    const auto lines = paired_lines(detail->lines, old.value_or(Detail{}).lines, input.diff,
+                                    html_detail_limits.lines);
+    profile = pack_profile(p, highlights(std::move(*detail), html_detail_limits, culprits), lines);
+  }
   auto notes = result.notes;
   if (auto match = match_text(test); !match.empty()) notes.push_back(std::move(match));
   return p.object({{"cause", p.text(abridge(cause_text(test), 20'000))},
+                   {"steps", pack_each(p, steps_for_missing(test, input.verdict), pack_step)},
                    {"output", p.text(join(excerpt(result.output, 200), "\n"))},
                    {"notes", p.texts(notes)},
                    {"warnings", p.texts(result.warnings)},
@@ -161,21 +241,42 @@ Value pack_body(Packer& p, const TestVerdict& test, const DetailSource& details)
                    {"folder", p.text(result.profiles)},
                    {"processes", pack_each(p, result.processes, pack_process)},
                    {"blames", pack_each(p, blames, pack_blame)},
-                   {"profile", detail ? pack_profile(p, highlights(std::move(*detail),
-                                                                   html_detail_limits, culprits))
-                                      : Value{}}});
+                   {"flames", pack_each(p, flames_of(test), pack_flame)},
+                   {"profile", profile}});
 }
 
 Value pack_comparison(Packer& p, const MetricComparison& comparison) {
-  return p.object({{"metric", p.text(comparison.metric->key)},
+  const Metric& metric = *comparison.metric;
+  const auto ceiling =
+      comparison.over_ceiling ? format_value(metric.unit, comparison.max.value_or(0)) : "";
+  const auto floor = !comparison.noise_floor ? ""
+                     : metric.unit == Unit::rate
+                         ? format_value(Unit::count, *comparison.noise_floor) + " misses"
+                         : format_value(metric.unit, *comparison.noise_floor);
+  return p.object({{"metric", p.text(metric.key)},
                    {"current", Packer::number(comparison.current)},
                    {"baseline", Packer::number(comparison.baseline)},
                    {"status", p.text(name_in(status_names, comparison.status))},
                    {"change", p.text(change_text(comparison))},
                    {"limit", p.text(limits_text(comparison))},
+                   {"ceiling", p.text(ceiling)},
+                   {"noiseFloor", p.text(floor)},
                    {"headroom", Packer::number(comparison.headroom)},
                    {"spread", p.text(spread_text(comparison))},
                    {"judged", p.text(comparison.spread ? judged_run_text(comparison) : "")}});
+}
+
+// The functions that the filter finds a test by. Unlike the names on show, these are nearly whole.
+std::vector<std::string> culprit_names(const TestVerdict& test) {
+  std::set<std::string> names;
+  for (const auto* comparison : blamed_comparisons(test)) {
+    for (const auto& row : blame_rows(comparison->blame, html_culprits)) {
+      if (row.culprit == nullptr) continue;
+      names.insert(shorten(row.function, 2000));
+      for (const auto& step : row.culprit->path) names.insert(shorten(step.function, 2000));
+    }
+  }
+  return {names.begin(), names.end()};
 }
 
 // What the table of tests shows.
@@ -188,6 +289,7 @@ Value pack_test(Packer& p, const TestVerdict& test) {
                    {"state", p.text(name_in(test_state_names, test.state))},
                    {"isSetup", Packer::flag(is_setup_id(test.id))},
                    {"hint", pack_name(p, hint)},
+                   {"culprits", p.texts(culprit_names(test))},
                    {"comparisons", pack_each(p, test.comparisons, pack_comparison)}});
 }
 
@@ -200,7 +302,7 @@ Value pack_first(Packer& p, const Verdict& verdict, std::size_t count, std::size
   std::size_t used = 0;
   // The few set-ups come first, so that they are never left out.
   auto tests = verdict.tests_and_setups();
-  std::ranges::rotate(tests, tests.begin() + std::ssize(verdict.tests));
+  std::rotate(tests.begin(), tests.begin() + std::ssize(verdict.tests), tests.end());
   for (const auto* test : tests) {
     if (values.size() == count || used + p.table_size() > limit) break;
     used += values.emplace_back(pack(*test)).json.size();
@@ -209,10 +311,9 @@ Value pack_first(Packer& p, const Verdict& verdict, std::size_t count, std::size
 }
 
 Value pack_metric(Packer& p, const Metric& metric) {
-  constexpr std::array units = {"count", "bytes", "rate"};
   return p.object({{"key", p.text(metric.key)},
                    {"label", p.text(metric.label)},
-                   {"unit", p.text(units.at(static_cast<std::size_t>(metric.unit)))}});
+                   {"unit", pack_unit(p, metric.unit)}});
 }
 
 Value pack_common_cause(Packer& p, const CommonCause& cause) {
@@ -231,7 +332,8 @@ Value pack_review(Packer& p, const std::optional<Review>& review) {
   return p.object({{"base", p.text(review->base)}, {"edits", p.texts(edits)}});
 }
 
-Value pack_summary(Packer& p, const Verdict& verdict) {
+Value pack_summary(Packer& p, const ReportInput& input) {
+  const Verdict& verdict = input.verdict;
   const auto pack_count = [&](std::string_view name) {
     const std::uint64_t count = verdict.count(*named_in<TestState>(test_state_names, name));
     return p.object({{"state", p.text(name)}, {"count", Packer::number(count)}});
@@ -247,19 +349,21 @@ Value pack_summary(Packer& p, const Verdict& verdict) {
                    {"review", pack_review(p, verdict.review)},
                    {"accept", p.text(verdict.accept_command)},
                    {"advice", p.text(breaks_ceiling(verdict) ? ceiling_advice : "")},
+                   {"showFlags", p.text(input.out ? shell_command({"--out", *input.out}) : "")},
                    {"metrics", pack_each(p, metrics(), pack_metric)}});
 }
 
 }  // namespace
 
-std::string html_report(const Verdict& verdict, const DetailSource& details) {
+std::string html_report(const ReportInput& input) {
+  const Verdict& verdict = input.verdict;
   Packer p;
-  const auto summary = pack_summary(p, verdict);
+  const auto summary = pack_summary(p, input);
   const auto tests =
       pack_first(p, verdict, verdict.tests.size() + verdict.setups.size(), html_row_bytes,
                  [&](const auto& test) { return pack_test(p, test); });
   const auto bodies = pack_first(p, verdict, html_bodies + verdict.setups.size(), html_body_bytes,
-                                 [&](const auto& test) { return pack_body(p, test, details); });
+                                 [&](const auto& test) { return pack_body(p, test, input); });
   const auto data = p.finish({fmt::format("[{},{},{}]", summary.json, tests.json, bodies.json)});
   return fmt::format(
       fmt::runtime(html_frame), fmt::arg("style", html_style), fmt::arg("data", data),

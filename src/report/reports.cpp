@@ -8,8 +8,7 @@ std::span<const ReportFormat> report_formats() {
   static constexpr std::array formats = {
       ReportFormat{"junit.xml", [](const ReportInput& in) { return junit_report(in.verdict); }},
       ReportFormat{"report.md", [](const ReportInput& in) { return markdown_report(in.verdict); }},
-      ReportFormat{"report.html",
-                   [](const ReportInput& in) { return html_report(in.verdict, in.details); }},
+      ReportFormat{"report.html", html_report},
       ReportFormat{"summary.json",
                    [](const ReportInput& in) { return summary_report(in.verdict); }},
   };

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "model/detail.h"
+#include "model/source_diff.h"
 #include "model/verdict.h"
 
 // Every report turns the same Verdict into text. None decides anything or writes a file.
@@ -24,6 +25,8 @@ using DetailSource = std::function<std::optional<Detail>(const TestResult&)>;
 struct ReportInput {
   const Verdict& verdict;
   DetailSource details;
+  std::optional<std::string> out = std::nullopt;  // the value of --out, if it was given
+  const SourceDiff* diff = nullptr;  // since the code that the baseline measured, if that is known
 };
 
 // A report that is written to the output directory.
@@ -43,6 +46,6 @@ std::string junit_report(const Verdict& verdict);
 std::string markdown_report(const Verdict& verdict);
 // JSON for scripts: the exit code, the counts, and annotations for source lines, the worst first.
 std::string summary_report(const Verdict& verdict);
-std::string html_report(const Verdict& verdict, const DetailSource& details);
+std::string html_report(const ReportInput& input);
 
 }  // namespace grindgate

@@ -13,7 +13,8 @@ from harness import wait_until
 FLAGS = ("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--window-size=1280,900",
          "--remote-debugging-pipe")
-KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "Home": 36, "ArrowRight": 39}
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "Home": 36, "ArrowLeft": 37, "ArrowUp": 38,
+             "ArrowRight": 39, "ArrowDown": 40}
 
 
 class Browser:
@@ -77,10 +78,16 @@ class Browser:
         assert "error" not in message, message
         return message["result"]
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, fragment: str = "") -> None:
+        self.load("Page.navigate", url=path.as_uri() + fragment)
+
+    def reload(self) -> None:
+        self.load("Page.reload")
+
+    def load(self, method: str, **params: object) -> None:
         self.requests.clear()
         self.loaded = False
-        self.call("Page.navigate", url=path.as_uri())
+        self.call(method, **params)
         wait_until(lambda: self.loaded or not self.receive(), "the page to load", pause=0)
 
     def evaluate(self, script: str) -> Any:
@@ -115,6 +122,10 @@ class Browser:
                                      "document.activeElement.textContent"):
                 return
         raise AssertionError(f"Tab never reaches {text!r}")
+
+    def resize(self, width: int) -> None:
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=900,
+                  deviceScaleFactor=1, mobile=False)
 
     def prefer(self, scheme: str) -> None:
         self.call("Emulation.setEmulatedMedia",

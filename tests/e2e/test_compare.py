@@ -74,7 +74,7 @@ def test_three_shards_give_the_counters_and_the_verdict_of_one_run(gate: Gate) -
     shards = three_shards(gate)
     whole = gate("compare", results_file(gate, "whole.json", SUITE, conditions=CONDITIONS))
     expected = whole.results, (whole.out / "report.md").read_text()
-    whole.expect(1, "2 of 4 tests are over budget", "unit::E")
+    whole.expect(1, "2 of 5 tests are over budget", "unit::E")
     for places in (shards, shards[::-1], ["shards"]):
         run = gate("compare", *places).expect(1)
         assert (run.results, (run.out / "report.md").read_text()) == expected
@@ -98,14 +98,14 @@ def test_a_missing_repeated_or_mismatched_shard_is_exit_3_and_is_not_accepted(ga
 def test_a_folder_may_hold_what_compare_made_of_it(gate: Gate) -> None:
     three_shards(gate)
     for out in ("shards/joined", "shards/joined", "elsewhere"):
-        gate("compare", "shards", "--out", out).expect(1, "2 of 4 tests")
+        gate("compare", "shards", "--out", out).expect(1, "2 of 5 tests")
 
 
 def test_joined_results_of_another_target_are_not_taken_for_a_copy(gate: Gate) -> None:
     three_shards(gate)
     gate("compare", "shards", "--out", "all/unit").expect(1)
     results_file(gate, "all/tool/results.json", [{**measured(""), "id": "tool"}])
-    gate("compare", "all").expect(1, "2 of 5 tests are over budget")
+    gate("compare", "all").expect(1, "2 of 6 tests are over budget")
 
 
 def test_results_that_are_absent_or_damaged_are_exit_2(gate: Gate) -> None:

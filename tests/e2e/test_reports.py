@@ -69,7 +69,7 @@ def test_a_problem_of_the_whole_run_is_in_every_report(gate: Gate) -> None:
 
 def test_markdown_tables_hold_the_figures(gate: Gate) -> None:
     page = rendered(gate("compare", mixed_run(gate)))
-    assert page[0].tag == "h2" and "3 of 9 tests are over budget" in page[0].text
+    assert page[0].tag == "h2" and "3 of 10 tests are over budget" in page[0].text
     rows = table_rows(page)
     assert ["unit::Csv.Large", "peak heap", "64.0 KiB", "100.0 KiB", "+56.2%", "+2%",
             "csv::split_row"] in rows

@@ -1,32 +1,41 @@
 // The report's data, as html.cpp packs it, and the formats of its figures.
-/* exported loadReport, formatCount, formatBytes, formatValue, formatShare, closestToLimit */
+/* exported loadReport, formatCount, formatBytes, formatValue, formatShare, closestToLimit,
+   matcher, showCommand */
 
 /**
  * @typedef {{key: string, label: string, unit: string}} Metric
  * @typedef {{metric: string, current: number, baseline: ?number, status: string, change: string,
- *   limit: string, headroom: ?number, spread: string, judged: string}} Comparison
- * @typedef {{id: string, state: string, isSetup: boolean, hint: string, comparisons: Comparison[],
- *   index: number}} Test
+ *   limit: string, ceiling: string, noiseFloor: string, headroom: ?number, spread: string,
+ *   judged: string}} Comparison
+ * @typedef {{id: string, state: string, isSetup: boolean, hint: string, culprits: string[],
+ *   comparisons: Comparison[], index: number}} Test
  * @typedef {{name: string, calls: number, ir: number}} Call
  * @typedef {{name: string, place: string, calls: number, self: number, inclusive: number,
  *   d1: number, ll: number, callers: Call[], callees: Call[]}} ProfiledFunction
- * @typedef {{file: string, line: number, name: string, text: string, ir: number, d1: number,
- *   ll: number}} Line
+ * @typedef {{ir: number, d1: number, ll: number}} LineCosts
+ * @typedef {{file: string, line: number, name: string, text: string, changed: boolean,
+ *   now: ?LineCosts, before: ?LineCosts}} Line
+ * @typedef {{depth: number, name: string, own: number, total: number, ownBefore: number,
+ *   totalBefore: number, estimate: 0 | 1}} Frame
+ * @typedef {{key: string, label: string, unit: string, differential: boolean, notes: string[],
+ *   frames: Frame[]}} Flame
  * @typedef {{time: number, useful: number, extra: number, stacks: number}} Sample
  * @typedef {{depth: number, bytes: number, name: string, place: string}} TreeRow
  * @typedef {{functions: ProfiledFunction[], lines: Line[], timeUnit: string, heap: Sample[],
  *   peak: number, tree: TreeRow[], files: string[]}} Profile
  * @typedef {{name: string, place: string, calls: string, before: string, after: string,
- *   amount: string, value: number}} BlameRow
+ *   amount: string, value: number, labels: string[], changed: boolean, path: string[],
+ *   hunk: string[]}} BlameRow
  * @typedef {{label: string, caveat: string, ofChange: boolean, total: string,
  *   rows: BlameRow[]}} Blame
  * @typedef {{name: string, ir: ?number, heap: ?number}} Process
- * @typedef {{cause: string, output: string, notes: string[], warnings: string[], reproduce: string,
- *   folder: string, processes: Process[], blames: Blame[], profile: ?Profile}} TestBody
+ * @typedef {{cause: string, steps: {label: string, command: string}[], output: string,
+ *   notes: string[], warnings: string[], reproduce: string, folder: string,
+ *   processes: Process[], blames: Blame[], flames: Flame[], profile: ?Profile}} TestBody
  * @typedef {{passed: boolean, headline: string, duration: string,
  *   counts: {state: string, count: number}[], problems: string[], notices: string[],
  *   warnings: string[], causes: {name: string, place: string, description: string}[],
- *   review: ?{base: string, edits: string[]}, accept: string, advice: string,
+ *   review: ?{base: string, edits: string[]}, accept: string, advice: string, showFlags: string,
  *   metrics: Metric[]}} Summary
  * @typedef {Summary & {tests: Test[], setups: Test[], bodies: number,
  *   body: (test: Test) => ?TestBody}} GateReport
@@ -106,4 +115,25 @@ function formatShare(part, whole) {
 function closestToLimit(test) {
   const limited = test.comparisons.filter((comparison) => comparison.headroom !== null);
   return limited.sort((a, b) => Number(a.headroom) - Number(b.headroom))[0];
+}
+
+/**
+ * Makes a test for texts that hold every word of a query, in any case. Reports shorten a long name
+ * with "…", so that separates words too, and a name that was copied from one still matches.
+ * @param {string} query
+ */
+function matcher(query) {
+  const words = query.toLowerCase().split(/[\s…]/);
+  return (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word));
+}
+
+/**
+ * The command that shows a test in a terminal. A shortened id becomes a pattern.
+ * @param {GateReport} report
+ * @param {string} id
+ */
+function showCommand(report, id) {
+  const name = id.includes('…') ? id.replace(/[*?\\]/g, '\\$&').replaceAll('…', '*') : id;
+  const word = /^[\w@%+=:,./-]+$/.test(name) ? name : `'${name.replaceAll('\'', '\'\\\'\'')}'`;
+  return `grindgate show ${word} ${report.showFlags}`.trim();
 }

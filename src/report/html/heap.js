@@ -1,7 +1,7 @@
 // The heap over time, and the allocation tree at its peak.
 /* exported heapCard, treeCard */
 
-const CHART = {width: 1100, height: 260, left: 80, right: 16, top: 30, bottom: 28};
+const CHART = {height: 260, left: 72, right: 16, top: 30, bottom: 28};
 const LAYERS = /** @type {const} */ (['useful', 'extra', 'stacks']);
 
 /**
@@ -24,13 +24,14 @@ function formatTime(profile, time) {
 /**
  * Grid lines fall on powers of two, which read as round sizes.
  * @param {Sample[]} heap
+ * @param {number} width
  */
-function chartScales(heap) {
+function chartScales(heap, width) {
   const highest = Math.max(4, ...heap.map((sample) => heightOf(sample)));
   const step = 2 ** Math.ceil(Math.log2(highest / 5));
   const lines = Math.ceil(highest / step);
   const end = Math.max(1, heap[heap.length - 1].time);
-  const {width, height, left, right, top, bottom} = CHART;
+  const {height, left, right, top, bottom} = CHART;
   return {
     ticks: Array.from({length: lines + 1}, (_, i) => i * step),
     end,
@@ -50,8 +51,10 @@ function chartShapes(profile, {ticks, end, x, y}, cursor) {
     svg('line', {class: 'grid', x1: x(0), x2: x(end), y1: y(bytes), y2: y(bytes)}),
     svg('text', {x: x(0) - 8, y: y(bytes) + 4, 'text-anchor': 'end'}, formatBytes(bytes)),
   ]);
-  /** @param {number} layers */
-  const edge = (layers) => profile.heap.map((s) => `${x(s.time)},${y(heightOf(s, layers))}`);
+  // A sample's size holds until the next sample. A slope would show sizes that the heap never had.
+  const edge = (/** @type {number} */ layers) => profile.heap.flatMap((sample, i) =>
+    [sample, profile.heap[i + 1] ?? sample].map(
+        ({time}) => `${x(time)},${y(heightOf(sample, layers))}`));
   const areas = LAYERS.map((layer, i) =>
     svg('polygon', {class: layer, points: [...edge(i + 1), ...edge(i).reverse()].join(' ')}));
   const axis = [
@@ -60,7 +63,7 @@ function chartShapes(profile, {ticks, end, x, y}, cursor) {
   ];
   const peak = profile.heap[profile.peak];
   const [px, py] = [x(peak.time), y(heightOf(peak))];
-  const anchor = peak.time > end * 0.9 ? 'end' : peak.time < end * 0.1 ? 'start' : 'middle';
+  const anchor = px > x(end) - 50 ? 'end' : px < x(0) + 50 ? 'start' : 'middle';
   return [...grid, ...areas, ...axis, cursor,
     svg('circle', {class: 'peak', cx: px, cy: py, r: 5}),
     svg('text', {class: 'peak', x: px, y: py - 12, 'text-anchor': anchor},
@@ -71,14 +74,14 @@ function chartShapes(profile, {ticks, end, x, y}, cursor) {
 function heapCard(profile) {
   const {heap} = profile;
   if (heap.length === 0) return null;
-  const scales = chartScales(heap);
+  let scales = chartScales(heap, innerWidth);
   const cursor = svg('line', {class: 'cursor', y1: CHART.top, y2: CHART.height - CHART.bottom});
   const chart = svg('svg', {
-    class: 'chart', viewBox: `0 0 ${CHART.width} ${CHART.height}`, tabindex: 0, role: 'img',
+    class: 'chart', height: CHART.height, tabindex: 0, role: 'img',
     'aria-label': 'The heap over time. The arrow keys step through its samples.',
-  }, ...chartShapes(profile, scales, cursor));
+  });
   const readout = el('div', {class: 'readout', role: 'status'});
-  let at = 0;
+  let at = profile.peak;
 
   /** @param {number} index */
   function point(index) {
@@ -100,13 +103,20 @@ function heapCard(profile) {
     point(index);
   });
   chart.addEventListener('pointermove', (event) => {
-    const box = chart.getBoundingClientRect();
-    const x = (/** @type {PointerEvent} */ (event).clientX - box.left) * CHART.width / box.width;
+    const x = /** @type {PointerEvent} */ (event).clientX - chart.getBoundingClientRect().left;
     const distances = heap.map((sample) => Math.abs(scales.x(sample.time) - x));
     point(distances.indexOf(Math.min(...distances)));
   });
   chart.addEventListener('pointerleave', () => point(profile.peak));
-  point(profile.peak);
+
+  // The chart is drawn at its real width and never scaled, so its text stays readable on a phone.
+  function draw() {
+    scales = chartScales(heap, chart.getBoundingClientRect().width || innerWidth);
+    chart.replaceChildren(...chartShapes(profile, scales, cursor));
+    point(at);
+  }
+  draw();
+  new ResizeObserver(draw).observe(chart);
   return card('Heap over time', 'Extra is the allocator\'s headers and padding', chart, readout);
 }
 

@@ -1,68 +1,90 @@
-// Starts the page. The address's fragment names the open test, so Back and links to a test work.
+// Starts the page, shows the view that the address names, and handles the keys.
 
 /** @param {string} id */
 function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-function switchTheme() {
-  const root = document.documentElement;
-  root.dataset.theme = getComputedStyle(root).colorScheme === 'dark' ? 'light' : 'dark';
+/** @param {string} theme */
+function setTheme(theme) {
+  if (theme !== 'light' && theme !== 'dark') theme = '';
+  document.documentElement.dataset.theme = theme;
+  remember({theme});
 }
 
-/**
- * Moves the focus down or up the table's rows.
- * @param {number} step
- */
-function focusRow(step) {
-  const links = [...byId('overview').querySelectorAll('tbody a')];
-  const next = links[links.findIndex((link) => link === document.activeElement) + step];
-  if (next instanceof HTMLElement) next.focus();
+function switchTheme() {
+  setTheme(getComputedStyle(document.documentElement).colorScheme === 'dark' ? 'light' : 'dark');
 }
 
 function start() {
   const report = loadReport(byId('data').textContent ?? '');
-  const {page, selected} = overviewPage(report);
+  const {page, tests} = overviewPage(report);
   byId('overview').replaceChildren(page);
+  const outcome = document.title;
   /** @type {Test | undefined} */
   let open;
+  /** @type {Test | undefined} The test that was last open or had the focus in a table. */
+  let current;
+
+  /** @param {Test} test */
+  function focusRow(test) {
+    tests.reveal(test);
+    document.getElementById(`row-${test.index}`)?.focus();
+  }
 
   function route() {
-    const previous = open;
-    open = [...report.tests, ...report.setups]
-        .find((test) => location.hash === `#${encodeURIComponent(test.id)}`);
-    byId('overview').hidden = Boolean(open);
-    byId('test').hidden = !open;
-    byId('test').replaceChildren(open ? testPage(report, open) : '');
-    if (open) {
+    const id = openId();
+    // Going back in the history must not undo a switch of the theme.
+    setTheme(document.documentElement.dataset.theme || setting('theme'));
+    tests.restore();
+    open = [...report.tests, ...report.setups].find((test) => test.id === id);
+    byId('overview').hidden = Boolean(id);
+    byId('test').hidden = !id;
+    byId('test').replaceChildren(
+        open ? testPage(report, open) : id && unknownTestPage(report, id));
+    document.title = open ? `${id}: ${open.state} · grindgate` :
+      id ? `${id}: not found · grindgate` : `${outcome}: ${report.headline}`;
+    if (id) {
+      current = open;
       byId('test').querySelector('h1')?.focus({preventScroll: true});
       scrollTo(0, 0);
-    } else if (previous) {
-      document.getElementById(`row-${previous.index}`)?.focus();
+    } else if (current) {
+      focusRow(current);
     }
   }
 
-  /** @param {number} step */
+  /**
+   * Opens or focuses the next or the previous test, in the order of the tables.
+   * @param {number} step
+   */
   function move(step) {
-    if (!open) return focusRow(step);
-    const next = selected()[selected().indexOf(open) + step];
-    if (next) location.hash = encodeURIComponent(next.id);
+    const order = [...tests.selected(), ...report.setups];
+    const next = order[order.findIndex((test) => test === current) + step];
+    if (next && openId()) location.hash = addressOf(next.id);
+    else if (next) focusRow(next);
   }
 
+  byId('overview').addEventListener('focusin', ({target}) => {
+    if (!(target instanceof HTMLElement)) return;
+    if (target.id === 'filter') current = undefined;
+    const isTarget = (/** @type {Test} */ test) => target.id === `row-${test.index}`;
+    current = report.tests.find(isTarget) ?? report.setups.find(isTarget) ?? current;
+  });
   addEventListener('keydown', (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target === byId('filter')) {
-      if (event.key === 'Enter' || event.key === 'ArrowDown') {
+    const {target, key} = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    if (target instanceof HTMLInputElement && target.type === 'search') {
+      if (target.id === 'filter' && (key === 'Enter' || key === 'ArrowDown')) {
         event.preventDefault();
-        focusRow(1);
+        move(1);
       }
-    } else if (event.key === 'j' || event.key === 'k') {
-      move(event.key === 'j' ? 1 : -1);
-    } else if (event.key === 'Escape' && open) {
-      location.hash = '';
-    } else if (event.key === '/' && !open) {
+    } else if (key === 'j' || key === 'k') {
+      move(key === 'j' ? 1 : -1);
+    } else if (key === 'Escape' && openId()) {
+      location.hash = addressOf('');
+    } else if (key === '/') {
       event.preventDefault();
-      document.getElementById('filter')?.focus();
+      document.getElementById(openId() ? 'flame-search' : 'filter')?.focus();
     }
   });
   addEventListener('hashchange', route);

@@ -1,5 +1,6 @@
 // The pieces that every view is made of. Text only ever enters the page as text nodes.
-/* exported el, svg, card, table, badge, bar, gauge, nameCell, commandBox, banner, capitalised */
+/* exported el, svg, button, card, table, dataCell, badge, bar, gauge, nameCell, commandBox, banner,
+   capitalised */
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
@@ -35,6 +36,17 @@ function svg(tag, attributes, ...children) {
   return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
 
+/**
+ * @param {Record<string, string | number>} attributes
+ * @param {() => void} onClick
+ * @param {Child[]} children
+ */
+function button(attributes, onClick, ...children) {
+  const node = el('button', {type: 'button', ...attributes}, ...children);
+  node.addEventListener('click', onClick);
+  return node;
+}
+
 /** @param {string} text */
 function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -51,15 +63,26 @@ function card(title, caption, ...children) {
 }
 
 /**
+ * A narrow screen has no room for columns, so there each figure is shown under its own title.
+ * @param {string} title
+ * @param {boolean} numeric
+ * @param {Child} content
+ */
+function dataCell(title, numeric, content) {
+  return el('td', numeric ? {'class': 'number', 'data-title': title} : {}, content);
+}
+
+/**
  * @param {string[]} columns Titles. A leading ">" aligns a column to the right.
  * @param {(Child[] | HTMLTableRowElement)[]} rows
  */
 function table(columns, rows) {
-  const align = columns.map((title) => (title.startsWith('>') ? 'number' : ''));
-  const head = columns.map(
-      (title, i) => el('th', {class: align[i], scope: 'col'}, title.replace(/^>/, '')));
-  const body = rows.map((row) =>
-    Array.isArray(row) ? el('tr', {}, ...row.map((cell, i) => el('td', align[i], cell))) : row);
+  const numeric = columns.map((title) => title.startsWith('>'));
+  const titles = columns.map((title) => title.replace(/^>/, ''));
+  const head = titles.map(
+      (title, i) => el('th', {class: numeric[i] ? 'number' : '', scope: 'col'}, title));
+  const body = rows.map((row) => (Array.isArray(row) ?
+    el('tr', {}, ...row.map((cell, i) => dataCell(titles[i], numeric[i], cell))) : row));
   return el('div', 'scroll',
       el('table', {}, el('thead', {}, el('tr', {}, ...head)), el('tbody', {}, ...body)));
 }
@@ -106,11 +129,10 @@ function nameCell(name, place) {
 function commandBox(label, command) {
   if (!command) return null;
   const text = el('code', {}, command);
-  const copy = el('button', {type: 'button', 'aria-label': `Copy: ${label}`}, 'Copy');
-  copy.addEventListener('click', () => {
+  const copy = button({'aria-label': `Copy: ${label}`}, () => {
     getSelection()?.selectAllChildren(text);
     navigator.clipboard?.writeText(command).then(() => (copy.textContent = 'Copied'), () => {});
-  });
+  }, 'Copy');
   return el('div', 'command', el('span', 'muted', label), text, copy);
 }
 

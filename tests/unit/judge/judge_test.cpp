@@ -191,7 +191,7 @@ TEST(Judge, WhatTheConfigLeavesOutIsMissingUnlessItRegressed) {
   EXPECT_EQ(
       outcome_of(run_of({measured("a::1", {{Counter::peak_heap, 900'000}}), measured("a::2")}),
                  base),
-      "1: 1 of 2 tests is over budget");
+      "1: 1 of 3 tests is over budget");
   const Results results = two_tests();
   EXPECT_EQ(
       cause_text(judge(results, &base, budgets_of("")).tests[0]),

@@ -222,8 +222,12 @@ class RenameFinder {
         }))
       return true;
 
-    // Many unrelated tests call one same function, so that is evidence only within a suite.
-    if (before.size() < 2 && suite_of(*pairing.now) != suite_of(*pairing.before)) return false;
+    // Unrelated tests often call the same single function, so the suite or parameter must agree
+    // too.
+    const std::string& parameter = pairing.before->test->parameter;
+    const bool same_parameter = !parameter.empty() && parameter == pairing.now->test->parameter;
+    if (before.size() < 2 && !same_parameter && suite_of(*pairing.now) != suite_of(*pairing.before))
+      return false;
     // The set of functions identifies a test whatever they cost, if the baseline lists them all.
     if (pairing.before->test->attribution.cutoff[Cost::ir] > 0 || !runs_all_of(before, now))
       return false;

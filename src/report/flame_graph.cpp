@@ -198,7 +198,8 @@ std::optional<FlameGraph> flame_graph(Cost cost, const TestResult& test,
   const auto total = count_of(metric_of(cost), test.counters);
   const auto total_before =
       baseline != nullptr ? count_of(metric_of(cost), baseline->counters) : std::nullopt;
-  if (!total || (*total == 0 && total_before.value_or(0) == 0)) return std::nullopt;
+  const std::uint64_t old_total = total_before.value_or(0);
+  if (!total || (*total == 0 && old_total == 0)) return std::nullopt;
 
   const Attribution none;
   const Attribution& now = test.attribution;
@@ -225,7 +226,7 @@ std::optional<FlameGraph> flame_graph(Cost cost, const TestResult& test,
       }
       old_callers.merge(callers);
     }
-    StackBuilder old(root, &FlameFrame::before, sites, old_callers, *total_before);
+    StackBuilder old(root, &FlameFrame::before, sites, old_callers, old_total);
     add_baseline_costs(old, cost, before, now);
     old.add_the_rest();
   }

@@ -301,11 +301,9 @@ void find_root_causes(GraphDiff& graph) {
 }
 
 bool is_test_code(const Site& site) {
-  static const std::vector<std::string> functions = {"*::TestBody", "(test body)",
-                                                     "*::test_method"};
-  static const std::vector<std::string> files = {"*/test/*", "*/tests/*", "*/test_*",
-                                                 "*_test.*", "*_tests.*", "*_unittest.*",
-                                                 "*/test.*", "*/tests.*"};
+  const std::vector<std::string> functions = {"*::TestBody", "(test body)", "*::test_method"};
+  const std::vector<std::string> files = {"*/test/*",  "*/tests/*",    "*/test_*", "*_test.*",
+                                          "*_tests.*", "*_unittest.*", "*/test.*", "*/tests.*"};
   // The directories above the repository say nothing about a file.
   return glob_match_any(functions, site.function) ||
          (!site.file.starts_with('/') && glob_match_any(files, '/' + site.file));

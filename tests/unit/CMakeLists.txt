@@ -19,8 +19,7 @@ grindgate_unit_tests(util text_test.cpp units_test.cpp)
 
 grindgate_unit_tests(protocol mode_test.cpp)
 
-grindgate_unit_tests(model model_test.cpp
-  source_diff_test.cpp)
+grindgate_unit_tests(model model_test.cpp source_diff_test.cpp)
 
 grindgate_unit_tests(frameworks reports_test.cpp)
 
@@ -36,14 +35,13 @@ grindgate_unit_tests(config config_test.cpp errors_test.cpp)
 grindgate_unit_tests(judge blame_test.cpp judge_test.cpp limits_test.cpp matching_test.cpp
   merge_base_test.cpp review_test.cpp root_cause_test.cpp setups_test.cpp)
 
-grindgate_unit_tests(report comparison_text_test.cpp console_test.cpp flame_graph_test.cpp highlights_test.cpp
-  log_safe_test.cpp markdown_test.cpp profile_text_test.cpp reports_test.cpp source_lines_test.cpp text_width_test.cpp
-  wording_test.cpp)
+grindgate_unit_tests(report comparison_text_test.cpp console_test.cpp flame_graph_test.cpp
+  highlights_test.cpp log_safe_test.cpp markdown_test.cpp profile_text_test.cpp reports_test.cpp
+  source_lines_test.cpp text_width_test.cpp wording_test.cpp)
 
 grindgate_unit_tests(store accept_test.cpp join_test.cpp json_test.cpp output_folder_test.cpp)
 
 grindgate_unit_tests(vcs mirror_path_test.cpp)
 
-grindgate_unit_tests(discover build_facts_test.cpp
-  ctest_fixtures_test.cpp ctest_identity_test.cpp ctest_listing_test.cpp
-  plan_test.cpp)
+grindgate_unit_tests(discover build_facts_test.cpp ctest_fixtures_test.cpp ctest_identity_test.cpp
+  ctest_listing_test.cpp plan_test.cpp)

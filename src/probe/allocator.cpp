@@ -143,7 +143,8 @@ void* watch_own_new(OrigFn original, std::size_t bytes, long second, long third,
   CALL_FN_W_WWW(memory, original, bytes, second, third);
   if (!state.in_region) return memory;
   state.own_new_ran |= is_basic;
-  state.own_new_used_malloc |= region_blocks != before;
+  // A failed call may have allocated only its exception.
+  state.own_new_used_malloc |= memory != nullptr && region_blocks != before;
   static void* marks = nullptr;
   if (marks == nullptr) {
     marks = mmap(nullptr, untracked::marks_bytes, PROT_READ | PROT_WRITE,

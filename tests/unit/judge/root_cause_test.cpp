@@ -20,10 +20,9 @@ struct Routine {
 // The first routine is called once, and each calls only later ones. Each has ten lines of a.cpp.
 TestResult profile_of(const std::vector<Routine>& routines) {
   std::map<std::string, std::uint64_t> inclusive;
-  for (auto one = routines.rbegin(); one != routines.rend(); ++one) {
-    inclusive[one->name] = one->own;
-    for (const auto& [callee, count] : one->calls)
-      inclusive[one->name] += count * inclusive[callee];
+  for (const Routine& one : std::vector<Routine>(routines.rbegin(), routines.rend())) {
+    inclusive[one.name] = one.own;
+    for (const auto& [callee, count] : one.calls) inclusive[one.name] += count * inclusive[callee];
   }
   std::map<std::string, std::uint64_t> runs = {{routines[0].name, 1}};
   std::vector<Site> sites;

@@ -11,7 +11,7 @@ namespace grindgate {
 // The text of results.json.
 std::string results_to_json(const Results& results);
 // The text of a baseline: the conditions and the measured tests, without what varies between runs
-// and in at most 3 KB a test.
+// and in at most 4 KB a test.
 std::string baseline_to_json(const Results& results);
 // Reads either of the two. Throws an Error that names `file` if the text is not valid.
 Results results_from_json(std::string_view text, const std::string& file);

@@ -22,11 +22,14 @@ struct MeasureRequest {
   std::optional<Shard> shard;
   std::optional<int> jobs;
   std::optional<std::string> valgrind;
+  std::optional<std::string> cache;  // the folder of the result cache, in place of the config's
+  bool fail_fast = false;
 };
 
 struct ReportRequest {
   std::optional<std::string> review;          // a ref, whose merge base's gate is compared
   std::optional<std::string> accept_command;  // for the reports to show
+  std::optional<KeepProfiles> keep_profiles;  // in place of the config's
 };
 
 // Asks for a comparison with the merge base of HEAD and `ref`, in place of a stored baseline.

@@ -30,10 +30,20 @@ Action define_run(Flags& flags) {
                "Compare with the merge base of this commit, built and measured now", against.ref);
   flags.option("--build-command", "CMD", "The shell command that builds the merge base's tests",
                against.build_command);
+  auto& cache = flags.make<std::optional<std::string>>();
+  auto& fail_fast = flags.make<bool>();
+  flags.option("--cache", "DIR", "Reuse the results of tests that nothing has changed for", cache);
+  flags.flag("--fail-fast", "Stop at the first test that fails the gate", fail_fast);
+  flags.choice("--keep-profiles", "Whose profiles stay (default: all)", {"all", "changed", "none"},
+               [&request](const std::string& name) {
+                 request.report.keep_profiles = named_in<KeepProfiles>(keep_profiles_names, name);
+               });
   flags.flag("--cdash", "Also print the totals as CTest measurements", request.cdash);
-  return {[&request, &against, measure](Console& console) {
+  return {[&request, &against, &cache, &fail_fast, measure](Console& console) {
             request.against = merge_base_request(against, request.paths);
             request.measure = measure();
+            request.measure.cache = cache;
+            request.measure.fail_fast = fail_fast;
             return run_gate(request, console);
           },
           [&flags] { remove_stale_reports(typed_paths(flags)); }};

@@ -1,6 +1,7 @@
 #include "cli/shared_flags.h"
 
 #include "model/selection.h"
+#include "model/sizes.h"
 #include "util/error.h"
 
 namespace grindgate {
@@ -97,6 +98,8 @@ std::function<MeasureRequest()> add_measure_flags(Flags& flags, ProjectPaths& pa
   flags.option("--name", "NAME", "The binary's target name (default: its file name)",
                given.binaries.name);
   flags.option("--working-directory", "DIR", "Where the tests run", overrides.working_directory);
+  flags.option("--sizes", "N,N,...", "Run once for each size, which replaces {n} in the arguments",
+               [&overrides](const std::string& text) { overrides.sizes = parse_sizes(text); });
   flags.list("--env", "NAME=VALUE", "Set a variable for the tests; may be repeated", given.env);
   flags.list("--other-target", "NAME",
              "A target of this baseline that another run measures; may be repeated",

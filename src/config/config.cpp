@@ -31,6 +31,15 @@ const std::vector<Node>& bounded_items(const Node& list) {
   throw yaml::error_at(list, "\"{}\" may have {} items at most", list.key, format_count(max_items));
 }
 
+std::uint64_t result_cache_size_of(const Node& node) {
+  const auto [value, dimension] = yaml::quantity_of(node);
+  if (dimension > Dimension::bytes || value < 1 << 20 || value > 1e15) {
+    throw yaml::error_at(node, "cache_size: {} is not a size of at least 1 MiB, such as 500 MiB",
+                         yaml::quote(node.text));
+  }
+  return static_cast<std::uint64_t>(value);
+}
+
 void read_targets(const Node& list, const yaml::ConfigFolder& folder, Config& config) {
   std::map<std::string, int> lines;
   for (const Node& item : bounded_items(list)) {
@@ -82,6 +91,13 @@ Config parse_config(std::string_view text, const std::filesystem::path& path,
           {"baseline", [&](const Node& n) { config.baseline = folder.path(n); }},
           {"valgrind", [&](const Node& n) { config.valgrind = folder.program(n); }},
           {"jobs", [&](const Node& n) { config.jobs = yaml::integer_of(n, 1, 1024); }},
+          {"keep_profiles",
+           [&](const Node& n) {
+             config.keep_profiles =
+                 static_cast<KeepProfiles>(yaml::choice_of(n, keep_profiles_names));
+           }},
+          {"cache", [&](const Node& n) { config.cache = folder.path(n); }},
+          {"cache_size", [&](const Node& n) { config.cache_size = result_cache_size_of(n); }},
       });
   yaml::read_map(root, fields);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,10 @@ namespace grindgate {
 enum class AcceptMode { all, changed };
 inline constexpr std::array<std::string_view, 2> accept_mode_names = {"all", "changed"};
 
+// Whose profiles stay in the output folder.
+enum class KeepProfiles { all, changed, none };
+inline constexpr std::array<std::string_view, 3> keep_profiles_names = {"all", "changed", "none"};
+
 // A config. Its paths are absolute, or relative to the current directory.
 struct Config {
   Target defaults;  // for a binary that `targets` does not name; has no name or command
@@ -25,6 +30,9 @@ struct Config {
   int reruns = 2;
   AcceptMode accept = AcceptMode::all;
   std::optional<int> jobs;
+  KeepProfiles keep_profiles = KeepProfiles::all;
+  std::string cache;  // the folder of the result cache; empty if there is none
+  std::uint64_t cache_size = std::uint64_t{1} << 30;
 };
 
 }  // namespace grindgate

@@ -48,6 +48,7 @@ struct TestResult {
   std::string profiles;                 // its folder, relative to the results file
   std::string reproduce;                // a shell command that measures this test alone
   double seconds = 0;
+  bool reused = false;  // it was taken from the result cache
 
   bool operator==(const TestResult&) const = default;
 };

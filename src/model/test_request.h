@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -40,6 +41,7 @@ struct TargetOverrides {
   std::optional<Isolation> isolation;
   std::optional<std::string> working_directory;
   std::map<std::string, std::string> env;
+  std::optional<std::vector<std::uint64_t>> sizes;
 };
 
 // Which tests a command is about, and how to run them.

@@ -224,6 +224,7 @@ void read(std::string_view key, const Json& value, TestResult& test) {
     read_key(object, "profiles", test.profiles);
     read_key(object, "reproduce", test.reproduce);
     read_key(object, "seconds", test.seconds);
+    read_key(object, "reused", test.reused);
   } catch (const Error& error) {
     throw bad_input("in the test {}: {}", abridge(clean_line(test.id), 200), error.what());
   }

@@ -216,6 +216,7 @@ std::string results_entry(const TestResult& test) {
   object.add_any("isolation", test.isolation);
   object.add_any("profiles", test.profiles);
   object.add_any("reproduce", test.reproduce);
+  if (test.reused) object.add("reused", "true");
   object.add("seconds", fmt::format("{:.3f}", test.seconds));
   add_attribution(object, test.attribution, true);
   add_graph(object, test.attribution);

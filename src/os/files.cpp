@@ -94,13 +94,19 @@ std::string path_shape(const fs::path& path) {
 }
 
 // Unlike mkdtemp, this takes any number of X's, for a path that must have a certain length.
-TempFolder::TempFolder(const fs::path& pattern) {
+TempFolder::TempFolder(const fs::path& pattern, std::string_view seed) {
+  // Anyone can foresee the seed's names and take them, so the later tries are random.
+  const int seeded_tries = seed.empty() ? 0 : 20;
+  std::seed_seq sequence(seed.begin(), seed.end());
+  std::mt19937 seeded(sequence);
   constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789";
   std::string name = pattern.string();
   const auto start = name.begin() + static_cast<std::ptrdiff_t>(name.find_last_not_of('X') + 1);
   std::random_device random;
   for (int tries = 0; tries < 1000; ++tries) {
-    std::generate(start, name.end(), [&] { return letters[random() % letters.size()]; });
+    std::generate(start, name.end(), [&] {
+      return letters[(tries < seeded_tries ? seeded() : random()) % letters.size()];
+    });
     path_ = name;
     if (mkdir(name.c_str(), 0700) == 0) return;
     if (errno != EEXIST) break;

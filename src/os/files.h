@@ -50,8 +50,9 @@ std::string path_shape(const std::filesystem::path& path);
 // A new private folder, removed with its content at the end of the scope.
 class TempFolder {
  public:
-  // The X's at the end of `pattern`, at least three, become a name that is not in use.
-  explicit TempFolder(const std::filesystem::path& pattern);
+  // The X's at the end of `pattern`, at least three, become a name that is not in use. With a
+  // `seed`, that is the same name each time, as long as it is free.
+  explicit TempFolder(const std::filesystem::path& pattern, std::string_view seed = "");
   TempFolder(const TempFolder&) = delete;
   TempFolder& operator=(const TempFolder&) = delete;
   ~TempFolder();

@@ -45,7 +45,8 @@ protocol::Scope scope_for(const SessionPlan& plan) {
 }  // namespace
 
 ValgrindSession::ValgrindSession(const Installation& installation, const SessionPlan& how,
-                                 const Case& wanted, CodeIndex& index, KeptProfiles& kept)
+                                 const Case& wanted, CodeIndex& index, KeptProfiles& kept,
+                                 const std::function<void(Command&, const Sandbox&)>& prepare)
     : Session(how, output_limit_for(how.program->target.rules)),
       program_(*how.program),
       index_(index),
@@ -55,7 +56,9 @@ ValgrindSession::ValgrindSession(const Installation& installation, const Session
   // The real path may hold a space, which LD_PRELOAD would take for a separator.
   std::filesystem::create_directory_symlink(installation.probes, sandbox_.path() / "lib");
   select_case(wanted);
-  child_.emplace(command_for(installation, wanted), true);
+  Command command = command_for(installation, wanted);
+  if (prepare) prepare(command, sandbox_);
+  child_.emplace(command, true);
 }
 
 Arguments ValgrindSession::arguments_for(const Case& wanted) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -18,8 +19,10 @@ namespace grindgate {
 class ValgrindSession final : public Session {
  public:
   // Starts Valgrind. `wanted` is the case to run, unless select_case() replaces it in time.
+  // `prepare` may change the command just before it starts.
   ValgrindSession(const Installation& installation, const SessionPlan& how, const Case& wanted,
-                  CodeIndex& index, KeptProfiles& kept);
+                  CodeIndex& index, KeptProfiles& kept,
+                  const std::function<void(Command&, const Sandbox&)>& prepare = {});
 
   // Waits for the next Question or ForkExit, and records the events before it in `trace`. Returns
   // nothing once the time is up or all processes have ended.

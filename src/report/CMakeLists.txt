@@ -7,6 +7,7 @@ grindgate_folder(report
     findings_text.cpp flame_files.cpp flame_graph.cpp headline.cpp heap_text.cpp highlights.cpp
     html.cpp init_text.cpp junit.cpp log_safe.cpp markdown.cpp markdown_text.cpp next_steps.cpp
     packer.cpp profile_text.cpp reports.cpp source_lines.cpp summary.cpp terminal_writer.cpp
+    sparkline.cpp
     test_text.cpp text_width.cpp wording.cpp)
 grindgate_embed(grindgate_report html/address.js html/data.js html/flame.js html/heap.js
   html/main.js html/overview.js html/profile.js html/report.css html/report.html html/test.js

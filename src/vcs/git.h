@@ -26,6 +26,8 @@ class Repository {
   // repository.
   std::optional<std::filesystem::path> inside(const std::filesystem::path& path) const;
 
+  // The commit that `ref` names. If the clone lacks it, it is fetched from origin.
+  std::string commit_named(const std::string& ref) const;
   // The merge base of HEAD and `ref`. What the clone lacks for finding it is fetched from origin.
   std::string merge_base(const std::string& ref) const;
   FileVersion file_at(const std::string& commit, const std::filesystem::path& path) const;
@@ -42,8 +44,6 @@ class Repository {
   void copy_commit(const std::string& commit, const std::filesystem::path& folder) const;
 
  private:
-  std::string commit_named(const std::string& ref) const;
-
   std::filesystem::path root_;
 };
 

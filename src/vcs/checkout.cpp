@@ -35,7 +35,8 @@ Checkout::Checkout(const Repository& repository, const std::string& commit,
                    const Workspace& work_tree, const MirrorPath& path)
     : environment_(work_tree.env),
       work_tree_names_(names_of_work_tree(repository.root(), environment_)),
-      folder_(path.pattern),
+      // A build holds its own path, so the result cache needs the same path in each run.
+      folder_(path.pattern, repository.root().native()),
       root_(path.rest.empty() ? folder_.path() : folder_.path() / path.rest),
       directory_(root_) {
   fs::create_directories(root_);

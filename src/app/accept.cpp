@@ -3,6 +3,7 @@
 #include "app/project.h"
 #include "app/use_cases.h"
 #include "judge/judge.h"
+#include "judge/series.h"
 #include "model/selection.h"
 #include "report/accept_text.h"
 #include "store/baseline_file.h"
@@ -27,13 +28,15 @@ ExitCode accept_into_baseline(const AcceptRequest& request, Console& console) {
   const Project project = load_config(request.results.paths);
   const Budgets& budgets = project.config.budgets;
   const Results results = results_to_accept(request.results, console);
+  std::set<std::string> in_changed_series;
   ChangeTest only_if;
   if (request.mode.value_or(project.config.accept) == AcceptMode::changed) {
     only_if = [&](const TestResult& test, const TestResult& entry) {
-      return has_changed(test, entry, budgets);
+      return in_changed_series.contains(test.id) || has_changed(test, entry, budgets);
     };
   }
   const Acceptance done = update_baseline(project.baseline_path, [&](Results baseline) {
+    if (only_if) in_changed_series = tests_of_changed_series(results, baseline, budgets);
     return accept_results(results, std::move(baseline), request.results.filters, only_if);
   });
 

@@ -3,6 +3,7 @@
 #include "app/project.h"
 #include "app/use_cases.h"
 #include "discover/discover.h"
+#include "discover/plan.h"
 #include "exec/collect.h"
 #include "exec/measure.h"
 #include "model/selection.h"
@@ -41,7 +42,8 @@ TestResult try_first_test(const Program& program, const ExecContext& context) {
 
 void check_target(const Target& target, const std::optional<ExecContext>& context,
                   Checklist& list) {
-  const Program program = inspect(target, {});
+  const Program program =
+      inspect(target.sizes.empty() ? target : at_size(target, target.sizes[0]), {});
   const std::string kind =
       program.framework == nullptr
           ? "one plain program"

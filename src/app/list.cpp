@@ -22,7 +22,7 @@ ExitCode list_test_ids(const ProjectPaths& paths, const MeasureRequest& request,
   }
   if (problems.empty() && plan.tests.empty() && plan.setups.empty())
     problems.emplace_back("no test is selected");
-  if (auto shard = request.shard) keep_shard(plan, *shard, true);
+  if (auto shard = request.shard) keep_shard(plan, *shard, true, project.config.budgets);
   std::ranges::sort(plan.tests, {}, &PlannedTest::id);
   for (const PlannedTest& test : plan.tests) console.print(log_safe(test.id + '\n'));
   if (!problems.empty()) throw refusal("{}", join(problems, "\n"));

@@ -9,6 +9,7 @@
 #include "exec/collect.h"
 #include "exec/measure.h"
 #include "judge/judge.h"
+#include "model/sizes.h"
 #include "os/child.h"
 #include "report/commands_text.h"
 #include "util/text.h"
@@ -98,7 +99,7 @@ Results measure_workload(const Project& project, const MeasureRequest& request,
                     "with the target's name",
                     join(filters, " or ")));
   }
-  if (results.shard) keep_shard(plan, *results.shard, setup.balance_shards);
+  if (results.shard) keep_shard(plan, *results.shard, setup.balance_shards, project.config.budgets);
   try {
     measure_plan(project, request, plan, setup, console, results);
   } catch (const Error& error) {
@@ -132,7 +133,8 @@ void add_reproduce_commands(Results& results, const Project& project, const RunR
   }
   for (auto* measured : {&results.tests, &results.setups}) {
     for (TestResult& test : *measured)
-      test.reproduce = reproduce_command(request, test.id, binary_by_target[target_of(test.id)]);
+      test.reproduce =
+          reproduce_command(request, test.id, binary_by_target[target_of(without_size(test.id))]);
   }
 }
 

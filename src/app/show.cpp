@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cctype>
+
 #include <filesystem>
 
 #include "app/output.h"
@@ -20,11 +20,6 @@ using Candidates = std::vector<const TestResult*>;
 std::string case_name_of(const std::string& id) {
   const auto colons = id.find("::");
   return colons == std::string::npos ? id : id.substr(colons + 2);
-}
-
-std::string lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
 }
 
 template <typename Accept>

@@ -83,6 +83,12 @@ Config parse_config(std::string_view text, const std::filesystem::path& path,
              config.budgets.on_missing =
                  static_cast<Severity>(yaml::choice_of(n, std::span(severity_names).first(2)));
            }},
+          {"on_improved",
+           [&](const Node& n) {
+             static constexpr std::array<std::string_view, 2> choices = {"pass", "fail"};
+             config.fail_on_improved = yaml::choice_of(n, choices) == 1;
+           }},
+          {"drift_since", [&](const Node& n) { config.drift_since = yaml::name_of(n); }},
           {"reruns", [&](const Node& n) { config.reruns = yaml::integer_of(n, 0, 100); }},
           {"accept",
            [&](const Node& n) {

@@ -6,6 +6,7 @@
 
 #include "backend/backend.h"
 #include "config/values.h"
+#include "model/sizes.h"
 #include "util/glob.h"
 #include "util/text.h"
 
@@ -63,6 +64,15 @@ std::vector<Margin> noise_floor_of(const Node& node, Unit unit) {
   return floor;
 }
 
+Growth growth_of(const Node& node, Unit unit) {
+  if (unit == Unit::rate)
+    throw error_at(node, "growth applies to counts and sizes, not to a rate; limit its misses");
+  if (says(node, "none")) return Growth::faster;
+  if (const auto growth = parse_growth(text_of(node))) return *growth;
+  throw error_at(node, "growth: {} is not one of 1, log n, n, n log n, n^2, n^3 and none",
+                 quote(node.text));
+}
+
 Limit limit_of(const Node& node, Unit unit) {
   Limit limit;
   if (says(node, "off")) {
@@ -78,7 +88,12 @@ Limit limit_of(const Node& node, Unit unit) {
              [&](const Node& n) {
                limit.max_increase = says(n, "none") ? Margin{no_limit} : margin_of(n, unit);
              }},
+            {"max_drift",
+             [&](const Node& n) {
+               limit.max_drift = says(n, "none") ? Margin{no_limit} : margin_of(n, unit);
+             }},
             {"noise_floor", [&](const Node& n) { limit.noise_floor = noise_floor_of(n, unit); }},
+            {"growth", [&](const Node& n) { limit.growth = growth_of(n, unit); }},
             {"severity",
              [&](const Node& n) {
                limit.severity = static_cast<Severity>(choice_of(n, severity_names));
@@ -87,7 +102,8 @@ Limit limit_of(const Node& node, Unit unit) {
   }
   if (limit == Limit{}) throw error_at(node, "{} sets no limit", quote(node.key));
   if (limit.max.value_or(no_limit) < no_limit ||
-      limit.max_increase.value_or(Margin{no_limit}).amount < no_limit) {
+      limit.max_increase.value_or(Margin{no_limit}).amount < no_limit ||
+      limit.max_drift.value_or(Margin{no_limit}).amount < no_limit) {
     limit.origin = node.origin();
   }
   return limit;
@@ -144,6 +160,10 @@ Rule rule_of(const Node& node) {
         {metric.key, [&](const Node& n) { rule.limits[&metric] = limit_of(n, metric.unit); }});
   }
   read_map(node, fields);
+  for (const std::string& pattern : rule.tests) {
+    if (pattern.find(size_placeholder) != pattern.rfind(size_placeholder))
+      throw error_at(node, "the pattern {} may have only one {}", quote(pattern), size_placeholder);
+  }
   if (rule.tests.empty())
     throw error_at(node, "this rule names no tests; add tests: \"*\" for all");
   if (rule.limits.empty()) throw error_at(node, "this rule sets no limit; check its indentation");

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "frameworks/framework.h"
+#include "model/sizes.h"
 #include "util/text.h"
 
 namespace grindgate::yaml {
@@ -143,6 +145,9 @@ const std::string& variable_name(const Node& at, const std::string& name) {
 std::vector<std::string> command_of(const Node& node, const ConfigFolder& folder) {
   std::vector<std::string> arguments;
   for (const Node& argument : one_or_more(node)) {
+    // YAML reads an unquoted {n} as a map.
+    if (argument.kind == Kind::map)
+      throw error_at(argument, "put quotes around \"{{n}}\" and any other argument in braces");
     arguments.push_back(arguments.empty() ? folder.program(argument) : text_of(argument));
   }
   if (arguments.empty()) throw error_at(node, "\"command\" is empty");
@@ -152,6 +157,37 @@ std::vector<std::string> command_of(const Node& node, const ConfigFolder& folder
                    quote(node.text));
   }
   return arguments;
+}
+
+std::uint64_t size_of(const Node& node) {
+  const auto [value, dimension] = quantity_of(node);
+  // A leading zero shows a thousands separator, as in [100, 1,000].
+  if (dimension > Dimension::bytes || value < 1 || value > largest_size ||
+      value != std::floor(value) || node.text.starts_with('0')) {
+    throw error_at(node, "a size must be a whole number from 1 to 10^12, not {}", quote(node.text));
+  }
+  return static_cast<std::uint64_t>(value);
+}
+
+std::vector<std::uint64_t> sizes_of(const Node& node) {
+  std::vector<std::uint64_t> sizes;
+  if (node.kind == Kind::map) {
+    std::uint64_t from = 0;
+    std::uint64_t to = 0;
+    read_map(node, {{"from", [&](const Node& n) { from = size_of(n); }},
+                    {"to", [&](const Node& n) { to = size_of(n); }}});
+    if (from == 0 || to < from)
+      throw error_at(node, "give a range of sizes with both ends, as in {{from: 16, to: 256}}");
+    for (std::uint64_t size = from; size < to; size *= 2) sizes.push_back(size);
+    sizes.push_back(to);
+  } else {
+    for (const Node& item : items_of(node)) sizes.push_back(size_of(item));
+  }
+  try {
+    return checked_sizes(std::move(sizes));
+  } catch (const Error& error) {
+    throw error_at(node, "{}", error.what());
+  }
 }
 
 }  // namespace
@@ -195,6 +231,7 @@ Target read_target(const Node& node, Target target, const ConfigFolder& folder) 
   auto fields = target_fields(target, folder);
   fields.push_back({"name", [&](const Node& n) { target.name = name_of(n); }});
   fields.push_back({"command", [&](const Node& n) { target.command = command_of(n, folder); }});
+  fields.push_back({"sizes", [&](const Node& n) { target.sizes = sizes_of(n); }});
   read_map(node, fields);
 
   if (!target.command.empty()) {

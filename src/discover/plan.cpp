@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "model/selection.h"
+#include "model/series.h"
 #include "util/error.h"
 #include "util/glob.h"
 #include "util/text.h"
@@ -13,9 +14,11 @@
 namespace grindgate {
 namespace {
 
-bool may_select_from(const std::vector<std::string>& filters, const std::string& target) {
+bool may_select_from(const std::vector<std::string>& filters, const std::string& target,
+                     std::optional<std::uint64_t> size) {
   return filters.empty() || std::ranges::any_of(filters, [&](const std::string& filter) {
-           return glob_match(filter, target) || filter.starts_with(target + "::") ||
+           return glob_match(filter, size ? with_size(target, *size) : target) ||
+                  filter.starts_with(target + "::") ||
                   globs_may_overlap(filter, glob_escape(target) + "::*");
          });
 }
@@ -67,47 +70,81 @@ void plan_setups(Plan& plan, const std::vector<std::string>& filters, const Resu
     plan.setups.push_back({id, setup, &no_case, expected_ir(baseline, id)});
 }
 
+// Adds the tests of a target, at one of its sizes if it has any. `ids` are those that are taken.
+void plan_target(Plan& plan, const Target& target, std::optional<std::uint64_t> size,
+                 const std::vector<std::string>& filters, const Workspace& workspace,
+                 const Results* baseline, std::set<std::string>& ids) {
+  if (!may_select_from(filters, target.name, size)) return;
+  Target sized = size ? at_size(target, *size) : target;
+  try {
+    plan.programs.push_back(inspect(std::move(sized), workspace));
+  } catch (const Error& error) {
+    if (ids.insert(target.name).second)
+      plan.settled.push_back({.id = target.name, .cause = clean_text(error.what())});
+    return;
+  }
+  Program& program = plan.programs.back();
+  // A plain program's id is its target's name, so each size counts as a target.
+  if (size && program.framework == nullptr) program.target.name = with_size(target.name, *size);
+  ids.insert(setup_id(target.name));  // no case may have this id
+  const auto ending = [&](const std::string& id) { return size ? with_size(id, *size) : id; };
+  for (const Case& test : program.cases) {
+    const std::string name =
+        program.framework == nullptr ? target.name : target.name + "::" + clean_line(test.name);
+    std::string id = ending(name);
+    for (int number = 2; !ids.insert(id).second; ++number)
+      id = ending(fmt::format("{} #{}", name, number));
+    if (!filters.empty() && !glob_match_any(filters, id)) continue;
+    if (test.disabled) {
+      plan.settled.push_back({.id = id, .outcome = Outcome::skipped, .cause = "it is disabled"});
+    } else {
+      plan.tests.push_back({id, &program, &test, expected_ir(baseline, id)});
+    }
+  }
+}
+
 }  // namespace
+
+Target at_size(Target target, std::uint64_t size) {
+  bool has_placeholder = false;
+  const auto fill_in = [&](std::string& text) {
+    has_placeholder |= contains(text, size_placeholder);
+    text = replace_all(text, size_placeholder, std::to_string(size));
+  };
+  std::ranges::for_each(target.command, fill_in);
+  for (auto& [name, value] : target.env) fill_in(value);
+  // Every size would cost the same, which passes any limit on growth.
+  if (!has_placeholder)
+    throw bad_input("{} has sizes, but no {} in its arguments or environment to pass them in",
+                    target.name, size_placeholder);
+  return target;
+}
 
 Plan make_plan(const Workload& workload, const Workspace& workspace, const Results* baseline) {
   const std::vector<std::string>& filters = workload.selection.filters;
   Plan plan{.settled = workload.settled};
   std::set<std::string> ids;
   for (const Target& target : workload.targets) {
-    if (!may_select_from(filters, target.name)) continue;
-    try {
-      plan.programs.push_back(inspect(target, workspace));
-    } catch (const Error& error) {
-      if (ids.insert(target.name).second)
-        plan.settled.push_back({.id = target.name, .cause = clean_text(error.what())});
-      continue;
-    }
-    const Program& program = plan.programs.back();
-    ids.insert(setup_id(target.name));  // no case may have this id
-    for (const Case& test : program.cases) {
-      const std::string name =
-          program.framework == nullptr ? target.name : target.name + "::" + clean_line(test.name);
-      std::string id = name;
-      for (int number = 2; !ids.insert(id).second; ++number)
-        id = fmt::format("{} #{}", name, number);
-      if (!filters.empty() && !glob_match_any(filters, id)) continue;
-      if (test.disabled) {
-        plan.settled.push_back({.id = id, .outcome = Outcome::skipped, .cause = "it is disabled"});
-      } else {
-        plan.tests.push_back({id, &program, &test, expected_ir(baseline, id)});
-      }
-    }
+    if (target.sizes.empty()) plan_target(plan, target, {}, filters, workspace, baseline, ids);
+    for (const std::uint64_t size : target.sizes)
+      plan_target(plan, target, size, filters, workspace, baseline, ids);
   }
   plan_setups(plan, filters, baseline);
   return plan;
 }
 
-void keep_shard(Plan& plan, Shard& shard, bool balanced) {
+void keep_shard(Plan& plan, Shard& shard, bool balanced, const Budgets& budgets) {
   constexpr double cost_of_a_test = 5e6;  // in instructions
-  std::vector<std::pair<double, std::string>> order;
+  const auto unit_of = [&](const std::string& id) {
+    return series_of(budgets, id).value_or(SizedId{id}).series;
+  };
+  std::map<std::string, double> weights;
   for (const PlannedTest& test : plan.tests)
-    order.emplace_back(-cost_of_a_test - test.expected_ir, test.id);
-  for (const TestResult& test : plan.settled) order.emplace_back(0, test.id);
+    weights[unit_of(test.id)] += cost_of_a_test + test.expected_ir;
+  for (const TestResult& test : plan.settled) weights.emplace(unit_of(test.id), 0);
+  std::vector<std::pair<double, std::string>> order;
+  order.reserve(weights.size());
+  for (const auto& [id, weight] : weights) order.emplace_back(-weight, id);
   if (!balanced) std::ranges::for_each(order, [](auto& test) { test.first = 0; });
   std::ranges::sort(order);
   // The set-ups come last, so that they move no test to another shard.
@@ -126,9 +163,9 @@ void keep_shard(Plan& plan, Shard& shard, bool balanced) {
     assignments += fmt::format("{} {}\n", index, id);
   }
   shard.plan = digest(assignments);
-  for (auto* planned : {&plan.tests, &plan.setups})
-    std::erase_if(*planned, [&](const PlannedTest& test) { return !own.contains(test.id); });
-  std::erase_if(plan.settled, [&](const TestResult& test) { return !own.contains(test.id); });
+  std::erase_if(plan.tests, [&](const auto& test) { return !own.contains(unit_of(test.id)); });
+  std::erase_if(plan.settled, [&](const auto& test) { return !own.contains(unit_of(test.id)); });
+  std::erase_if(plan.setups, [&](const auto& setup) { return !own.contains(setup.id); });
 }
 
 }  // namespace grindgate

@@ -27,12 +27,15 @@ struct Plan {
   std::vector<PlannedTest> setups;  // they point into `setup_programs`
 };
 
+// The target with `size` in place of each "{n}". Throws an Error if it has none.
+Target at_size(Target target, std::uint64_t size);
+
 // Inspects the targets that the workload's filters may select from. `baseline` may be null.
 Plan make_plan(const Workload& workload, const Workspace& workspace, const Results* baseline);
 
 // Keeps only the shard's tests and set-ups, and fills in its `plan`. If `balanced` is set, the
 // shards get about the same expected work. Otherwise a test's shard follows from its id, whatever
-// other tests exist.
-void keep_shard(Plan& plan, Shard& shard, bool balanced);
+// other tests exist. A series stays whole, so that its shard can judge its growth.
+void keep_shard(Plan& plan, Shard& shard, bool balanced, const Budgets& budgets = {});
 
 }  // namespace grindgate

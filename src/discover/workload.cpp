@@ -55,6 +55,11 @@ Target target_named(const DiscoveryInput& input, const std::string& name) {
   target.timeout = overrides.timeout.value_or(target.timeout);
   target.working_directory = overrides.working_directory.value_or(target.working_directory);
   target.isolation = overrides.isolation.value_or(target.isolation);
+  // Unless programs are named, the sizes are meant for the targets that have some.
+  const BinarySource* source = input.request.binaries();
+  if (overrides.sizes &&
+      (!target.sizes.empty() || (source != nullptr && !source->binaries.empty())))
+    target.sizes = *overrides.sizes;
   for (const auto& [variable, value] : overrides.env) target.env[variable] = value;
   return target;
 }
@@ -102,6 +107,9 @@ Workload binary_workload(const DiscoveryInput& input, const BinarySource& source
     if (!names.insert(name).second) continue;
     workload.selection.excluded.push_back(glob_escape(name));
     workload.selection.excluded.push_back(glob_escape(name) + "::*");
+    if (!target_named(input, name).sizes.empty() ||
+        std::ranges::count(input.config.targets, name, &Target::name) == 0)
+      workload.selection.excluded.push_back(glob_escape(name) + "/n=*");
   }
   return workload;
 }

@@ -7,6 +7,7 @@
 #include "judge/blame.h"
 #include "judge/comparison.h"
 #include "judge/left_out.h"
+#include "judge/series.h"
 #include "judge/setups.h"
 #include "judge/test_verdict.h"
 #include "judge/whole_run.h"
@@ -204,6 +205,7 @@ Verdict judge(const Results& results, const Results* baseline, const Budgets& bu
   }
 
   verdict.exit_code = exit_code_of(verdict);
+  judge_series(verdict, results, budgets, only);
   if (only.empty()) {
     for (auto& pattern : unmatched_patterns(results, budgets))
       add_problem(verdict, ExitCode::bad_input, std::move(pattern));
@@ -251,7 +253,8 @@ bool accepting_helps(const Verdict& verdict) {
     return setup.baseline != nullptr && accepting_changes(setup);
   };
   return std::ranges::any_of(verdict.tests, accepting_changes) ||
-         std::ranges::any_of(verdict.setups, setup_changed);
+         std::ranges::any_of(verdict.setups, setup_changed) ||
+         std::ranges::any_of(verdict.series, &SeriesVerdict::exceeds_baseline);
 }
 
 }  // namespace grindgate

@@ -23,7 +23,7 @@ void account_for_base(Verdict& verdict, const Results& results, const Results& b
   const auto account_for = [&](TestVerdict& test) {
     if (test.baseline != nullptr || test.comparisons.empty()) return;
     const TestResult* old = matching.find(test.id).entry;
-    if (old == nullptr && !is_setup_id(test.id)) old = find_test(base, target_of(test.id));
+    if (old == nullptr && !is_setup_id(test.id)) old = find_whole_target(base, test.id);
     if (old == nullptr || old->outcome == Outcome::measured) return;
     if (!has_error(*old) || !needs_comparison(budgets, test.id)) {
       uncompared.push_back(test.id);

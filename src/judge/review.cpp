@@ -34,9 +34,12 @@ std::vector<Edit> loosened_limits(const Metric& metric, const Limit& before, con
     found.emplace_back(SeverityLowered{&metric});
   if (before.max && (!now.max || *now.max > *before.max))
     found.emplace_back(MaxRaised{&metric, *before.max, now.max});
+  const double value = value_of(metric, counters).value_or(0);
+  if (before.max_drift &&
+      (!now.max_drift || widest({*now.max_drift}, value) > widest({*before.max_drift}, value)))
+    found.emplace_back(MaxIncreaseRaised{&metric, *before.max_drift, now.max_drift, true});
   if (!before.max_increase) return found;
 
-  const double value = value_of(metric, counters).value_or(0);
   if (!now.max_increase ||
       widest({*now.max_increase}, value) > widest({*before.max_increase}, value)) {
     found.emplace_back(MaxIncreaseRaised{&metric, *before.max_increase, now.max_increase});
@@ -119,6 +122,25 @@ void add_baseline_edits(const Results& before, const Results& now, const Budgets
   }
 }
 
+// Compares each series as the two gates judge it.
+void add_series_edits(const Verdict& before, const Verdict& now, Edits& edits) {
+  for (const SeriesVerdict& old : before.series) {
+    const auto same = std::ranges::find(now.series, old.id, &SeriesVerdict::id);
+    const SeriesVerdict none;
+    const SeriesVerdict& series = same != now.series.end() ? *same : none;
+    for (const GrowthComparison& was : old.comparisons) {
+      if (!was.limit) continue;
+      const auto is = std::ranges::find(series.comparisons, was.metric, &GrowthComparison::metric);
+      const bool is_judged = is != series.comparisons.end();
+      const auto limit = is_judged && !is->limit_is_baseline ? is->limit : std::nullopt;
+      if (!was.limit_is_baseline && limit.value_or(Growth::faster) > *was.limit)
+        edits.push_back({GrowthRaised{was.metric, *was.limit, limit}, old.id});
+      if (was.status == Status::broken && !series.fails())
+        edits.push_back({GrowthAccepted{was.metric, *was.limit, was.growth.least}, old.id});
+    }
+  }
+}
+
 Edits whole_gate_edits(const Gate& before, const Gate& now) {
   Edits edits;
   if (before.baseline != nullptr && now.baseline == nullptr) edits.push_back({BaselineDeleted{}});
@@ -161,6 +183,7 @@ Review review_edits(const Results& results, const Verdict& verdict, const Gate& 
     for (const LeftOut& entry : now.baseline->left_out)
       review.edits.push_back({NoLongerMeasured{lost_tools(entry)}, entry.id});
   }
+  add_series_edits(old_verdict, verdict, review.edits);
   add_budget_edits(verdict, before.config.budgets, now.config.budgets, review.edits);
   if (before.baseline != nullptr && now.baseline != nullptr)
     add_baseline_edits(*before.baseline, *now.baseline, before.config.budgets, accepted,

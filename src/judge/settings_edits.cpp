@@ -1,6 +1,7 @@
 #include "judge/settings_edits.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -29,6 +30,7 @@ Settings settings_of(const Target& target) {
       {"command", shell_command(target.command)},
       {"working_directory", target.working_directory.empty() ? "." : target.working_directory},
       {"pass_env", join(target.pass_env, ", ")},
+      {"sizes", fmt::format("{}", fmt::join(target.sizes, ", "))},
       {"framework", target.framework},
       {"region", target.region.kind == RegionKind::function
                      ? "function " + target.region.function
@@ -59,6 +61,8 @@ Settings settings_of(const Target& target) {
 Settings top_level_settings(const Config& config) {
   Settings settings = settings_of(config.defaults);
   settings["valgrind"] = config.valgrind;
+  settings["on_improved"] = config.fail_on_improved ? "fail" : "pass";
+  if (!config.drift_since.empty()) settings["drift_since"] = config.drift_since;
   return settings;
 }
 

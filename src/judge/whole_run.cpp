@@ -5,7 +5,9 @@
 
 #include "model/conditions.h"
 #include "model/selection.h"
+#include "model/sizes.h"
 #include "util/glob.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -22,25 +24,13 @@ bool selects_all(const Results& results, const std::string& pattern, Predicate i
   });
 }
 
-// Whether the results would have every test that the pattern matches.
-bool covers(const Results& results, const std::string& pattern) {
-  for (const TestResult& test : results.tests) {
-    const bool unlisted = test.outcome != Outcome::measured && test.id == target_of(test.id);
-    if (unlisted && globs_may_overlap(pattern, glob_escape(test.id) + "::*")) return false;
-  }
-  const auto in_another_run = [&](const std::string& excluded) {
-    return selects_all(results, excluded, [](const std::string&) { return false; });
-  };
-  return results.selections.empty() || selects_all(results, pattern, in_another_run);
-}
-
 bool matches_a_test(const Results& results, const std::string& pattern) {
   const auto applies = [&](const TestResult& setup) { return pattern_applies(pattern, setup.id); };
   if (std::ranges::any_of(results.setups, applies)) return true;
-  const std::string fixed = pattern.substr(0, pattern.find_first_of("*?[\\"));
+  const std::string fixed = pattern.substr(0, pattern.find_first_of("*?[\\{"));
   auto test = std::ranges::lower_bound(results.tests, fixed, {}, &TestResult::id);
   for (; test != results.tests.end() && test->id.starts_with(fixed); ++test) {
-    if (glob_match(pattern, test->id)) return true;
+    if (pattern_applies(pattern, test->id)) return true;
   }
   return false;
 }
@@ -67,6 +57,20 @@ std::vector<UnmatchedPattern> patterns_without_a_test(const Results& results,
 }
 
 }  // namespace
+
+bool covers(const Results& results, const std::string& sized_pattern) {
+  const std::string pattern = replace_all(sized_pattern, size_placeholder, "*");
+  for (const TestResult& test : results.tests) {
+    const bool unlisted = test.outcome != Outcome::measured && test.id == target_of(test.id);
+    if (unlisted && (globs_may_overlap(pattern, glob_escape(test.id) + "::*") ||
+                     globs_may_overlap(pattern, glob_escape(test.id) + "/n=*")))
+      return false;
+  }
+  const auto in_another_run = [&](const std::string& excluded) {
+    return selects_all(results, excluded, [](const std::string&) { return false; });
+  };
+  return results.selections.empty() || selects_all(results, pattern, in_another_run);
+}
 
 Comparability comparability(const Results& results, const Results& baseline,
                             const Matching& matching) {

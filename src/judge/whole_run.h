@@ -33,4 +33,7 @@ std::vector<UnmatchedPattern> unmatched_patterns(const Results& results, const B
 std::vector<UnmatchedPattern> unconfirmed_patterns(const Results& results, const Results* baseline,
                                                    const Budgets& budgets);
 
+// Whether the results would have every test that a budget's pattern matches.
+bool covers(const Results& results, const std::string& pattern);
+
 }  // namespace grindgate

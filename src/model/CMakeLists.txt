@@ -1,6 +1,4 @@
 grindgate_folder(model
   USES util
-  SOURCES budgets.cpp conditions.cpp matching.cpp metrics.cpp renames.cpp selection.cpp sites.cpp sizes.cpp
-    source_diff.cpp
-    history.cpp
-    test_id.cpp verdict.cpp)
+  SOURCES budgets.cpp conditions.cpp growth.cpp history.cpp matching.cpp metrics.cpp renames.cpp
+    selection.cpp series.cpp sites.cpp sizes.cpp source_diff.cpp test_id.cpp verdict.cpp)

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/growth.h"
 #include "model/metrics.h"
 
 namespace grindgate {
@@ -21,13 +22,15 @@ struct Margin {
 };
 
 // What a rule says about one metric. An absent part is left to earlier rules, and an infinite
-// `max` or `max_increase` removes the earlier one.
+// `max`, `max_increase` or `max_drift` removes the earlier one.
 struct Limit {
   std::optional<double> max;
   std::optional<Margin> max_increase;
   std::optional<std::vector<Margin>> noise_floor;  // growth must exceed all; for a rate, in misses
   std::optional<Severity> severity;
-  std::string origin;  // "FILE:LINE" of a `max` or `max_increase`; empty for a built-in default
+  std::string origin;  // "FILE:LINE" of one of those three; empty for a built-in default
+  std::optional<Margin> max_drift;  // over the value at the config's `drift_since`
+  std::optional<Growth> growth;     // of a series that the rule's patterns match as a whole
 
   bool operator==(const Limit&) const = default;
 };
@@ -50,12 +53,18 @@ struct Budgets {
 };
 
 // Whether a rule's pattern applies to an id. Only a pattern that spells out "(set-up)" applies to a
-// set-up, so that a rule for all tests does not.
+// set-up, so that a rule for all tests does not. A "{n}" in it matches a whole number.
 bool pattern_applies(const std::string& pattern, const std::string& id);
 
 // The limits that all the rules together set for a test. A metric is absent if it is off, or has
-// neither `max` nor `max_increase`. A limit that follows "off" applies, but earlier ones do not.
-// A set-up's limits only warn, unless a rule gives them a severity.
+// no `max`, `max_increase` or `max_drift`. A limit that follows "off" applies, but earlier ones do
+// not. A set-up's limits only warn, unless a rule gives them a severity.
 Limits limits_for(const Budgets& budgets, const std::string& id);
+
+// Whether the rule applies to each of the ids.
+bool applies_to_all(const Rule& rule, const std::vector<std::string>& ids);
+
+// What the rules that apply to each of the ids say about any metric, even one that is off.
+Limits merged_limits(const Budgets& budgets, const std::vector<std::string>& ids);
 
 }  // namespace grindgate

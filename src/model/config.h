@@ -30,6 +30,8 @@ struct Config {
   int reruns = 2;
   AcceptMode accept = AcceptMode::all;
   std::optional<int> jobs;
+  std::string drift_since;  // a ref, a tag pattern or an age; empty means the oldest record
+  bool fail_on_improved = false;
   KeepProfiles keep_profiles = KeepProfiles::all;
   std::string cache;  // the folder of the result cache; empty if there is none
   std::uint64_t cache_size = std::uint64_t{1} << 30;

@@ -12,8 +12,8 @@
 #include "model/results.h"
 
 // What judge/ finds, as data. To add a finding, define a struct, list it in one of the variants
-// below, and add its `describe` overload to report/findings_text.cpp. The build fails until the
-// overload exists.
+// below, and add its `describe` overload to the file in report/ that words that variant. The build
+// fails until the overload exists.
 namespace grindgate {
 
 // A problem or notice that was written when the tests were measured, and is stored in the results.
@@ -71,6 +71,20 @@ using Cause = std::variant<TestRemoved, TargetNotInRun, TestRenamed, LeftOutByCo
                            LimitedMetricNotMeasured, BaselineMetricNotMeasured, MetricNotInBaseline,
                            TestNotComparable, NotMeasuredAtMergeBase>;
 
+// Why a series cannot be judged, or not in full.
+
+struct TooFewSizes {
+  std::size_t measured = 0;
+  std::size_t listed = 0;
+  bool is_partial_run = false;  // a filter may have left some out
+};
+struct SizesUnknown {};
+struct SizesTooClose {};
+struct TooFewSizesInBaseline {};
+
+using SeriesCause = std::variant<TooFewSizes, SizesUnknown, SizesTooClose, TooFewSizesInBaseline,
+                                 LimitedMetricNotMeasured>;
+
 // Errors that concern the whole run.
 
 struct NoTestSelected {};
@@ -91,8 +105,21 @@ struct ProblemAtMergeBase {
   std::string text;  // as stored in the merge base's results
 };
 
-using Problem = std::variant<StoredMessage, NoTestSelected, AllTestsSkipped, TargetNotComparable,
-                             UnmatchedPattern, BaselineNotFound, ProblemAtMergeBase>;
+struct GrowthWithoutSeries {
+  std::string origin;  // "FILE:LINE" of the budget rule
+};
+struct GrowthNotChecked {
+  std::string series;
+  SeriesCause cause;
+};
+// A rule has `max_drift`, and the history cannot say what the drift is.
+struct DriftNotChecked {
+  std::string error;
+};
+
+using Problem = std::variant<StoredMessage, GrowthWithoutSeries, GrowthNotChecked, DriftNotChecked,
+                             NoTestSelected, AllTestsSkipped, TargetNotComparable, UnmatchedPattern,
+                             BaselineNotFound, ProblemAtMergeBase>;
 
 // Facts that the user should know, but that do not change the exit code.
 
@@ -139,10 +166,34 @@ struct ReviewFailed {
   std::string error;
 };
 
+// Tests that have grown a lot over many commits, or past their `max_drift` by earlier changes.
+struct HasDrifted {
+  struct Test {
+    std::string id;
+    const Metric* metric = nullptr;
+    double start = 0;
+    double current = 0;
+  };
+  std::string since;        // as in the config
+  std::vector<Test> tests;  // the largest drift first
+};
+struct DriftCountedFrom {
+  std::string since;
+  std::string commit;  // the first that has a record
+};
+struct HistoryUnreadable {
+  std::string error;
+};
+struct TrailerUnmatched {
+  std::string commit;
+  std::string pattern;
+};
+
 using Notice =
     std::variant<StoredMessage, ToolchainChanged, ContextChanged, NothingCompared, ProbablyRenamed,
                  PossiblyRenamed, MatchedByIndex, SetupNotChecked, PatternUnconfirmed,
-                 SettingsUnknown, NotComparedWithMergeBase, NoBaselineYet, ReviewFailed>;
+                 SettingsUnknown, NotComparedWithMergeBase, NoBaselineYet, ReviewFailed, HasDrifted,
+                 DriftCountedFrom, HistoryUnreadable, TrailerUnmatched>;
 
 // Changes to the config or the baseline that make the gate easier to pass.
 
@@ -180,6 +231,22 @@ struct MaxIncreaseRaised {
   const Metric* metric = nullptr;
   Margin before;
   std::optional<Margin> after;  // absent if the limit was removed
+  bool is_drift = false;        // the limit is `max_drift`
+};
+struct GrowthRaised {
+  const Metric* metric = nullptr;
+  Growth before = Growth::constant;
+  std::optional<Growth> after;  // absent if the limit was removed
+};
+// A series fails the merge base's gate, and passes the current one.
+struct GrowthAccepted {
+  const Metric* metric = nullptr;
+  Growth before = Growth::constant;
+  Growth after = Growth::constant;
+};
+struct AcceptedByTrailer {
+  std::string commit;
+  std::string pattern;
 };
 struct NoiseFloorRaised {
   const Metric* metric = nullptr;
@@ -197,10 +264,10 @@ struct BaselineValueRaised {
   double after = 0;
 };
 
-using Edit =
-    std::variant<BaselineDeleted, BaselineAdded, OnMissingLowered, TargetRemoved, RerunsRaised,
-                 TargetSettingChanged, NoLongerMeasured, MetricTurnedOff, SeverityLowered,
-                 MaxRaised, MaxIncreaseRaised, NoiseFloorRaised, BaselineEntryRemoved,
-                 BaselineEntryRenamed, BaselineSettingsChanged, BaselineValueRaised>;
+using Edit = std::variant<BaselineDeleted, BaselineAdded, OnMissingLowered, TargetRemoved,
+                          RerunsRaised, TargetSettingChanged, NoLongerMeasured, MetricTurnedOff,
+                          SeverityLowered, MaxRaised, MaxIncreaseRaised, NoiseFloorRaised,
+                          BaselineEntryRemoved, BaselineEntryRenamed, BaselineSettingsChanged,
+                          BaselineValueRaised, GrowthRaised, GrowthAccepted, AcceptedByTrailer>;
 
 }  // namespace grindgate

@@ -1,13 +1,14 @@
 #include "model/renames.h"
 
 #include <algorithm>
-#include <cctype>
+
 #include <cmath>
 #include <map>
 #include <tuple>
 
 #include "model/conditions.h"
 #include "model/selection.h"
+#include "model/sizes.h"
 #include "model/test_id.h"
 #include "util/text.h"
 
@@ -47,8 +48,7 @@ std::string short_name(const std::string& id) {
   if (name.ends_with('#')) name.resize(std::min(name.rfind('/'), name.size()));
   // A Catch2 or doctest name is a sentence, in which a full stop does not end a suite's name.
   if (!contains(name, " ") && !case_of(id).empty()) name.erase(0, name.find_last_of("./") + 1);
-  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return name;
+  return lower_case(name);
 }
 
 // Whether one name holds the other, or they differ in at most a quarter of their length.
@@ -174,8 +174,11 @@ class RenameFinder {
     const auto both_or_neither = [&](Counter counter) {
       return test.counters.contains(counter) == entry.counters.contains(counter);
     };
-    if (now.group == before.group || !both_or_neither(Counter::Ir) ||
-        !both_or_neither(Counter::peak_heap) ||
+    const auto size_of = [](const TestResult& one) {
+      return split_size(one.id).value_or(SizedId{}).number;
+    };
+    if (now.group == before.group || size_of(test) != size_of(entry) ||
+        !both_or_neither(Counter::Ir) || !both_or_neither(Counter::peak_heap) ||
         (has_parameters ? test.parameter != entry.parameter : now.index != before.index))
       return false;
     if (may_have_omitted(results_, target_of(entry.id)) &&

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/sizes.h"
 #include "util/error.h"
 #include "util/glob.h"
 #include "util/text.h"
@@ -30,6 +31,11 @@ const TestResult* find_test_or_setup(const Results& results, const std::string& 
   return test != nullptr ? test : find_setup(results, id);
 }
 
+const TestResult* find_whole_target(const Results& results, const std::string& id) {
+  const TestResult* target = find_test(results, target_of(id));
+  return target != nullptr ? target : find_test(results, without_size(target_of(id)));
+}
+
 bool has_error(const TestResult& test) {
   return test.outcome != Outcome::measured && test.outcome != Outcome::skipped;
 }
@@ -45,15 +51,19 @@ Shard parse_shard(const std::string& text) {
 
 bool is_lone_shard(const Results& results) { return results.shard && results.shard->count > 1; }
 
-bool would_have(const Results& results, const std::string& id) {
-  if (results.tests.empty() || !results.problems.empty() || is_lone_shard(results)) return false;
-  const TestResult* whole_target = find_test(results, target_of(id));
-  if (whole_target != nullptr && has_error(*whole_target)) return false;
+bool is_selected(const Results& results, const std::string& id) {
   return results.selections.empty() ||
          std::ranges::any_of(results.selections, [&](const Selection& selection) {
            return (selection.filters.empty() || glob_match_any(selection.filters, id)) &&
                   !glob_match_any(selection.excluded, id);
          });
+}
+
+bool would_have(const Results& results, const std::string& id) {
+  if (results.tests.empty() || !results.problems.empty() || is_lone_shard(results)) return false;
+  const TestResult* whole_target = find_whole_target(results, id);
+  if (whole_target != nullptr && has_error(*whole_target)) return false;
+  return is_selected(results, id);
 }
 
 bool has_target(const Results& results, const std::string& target) {

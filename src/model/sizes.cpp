@@ -4,9 +4,16 @@
 
 #include "util/error.h"
 #include "util/format.h"
+#include "util/glob.h"
 #include "util/text.h"
 
 namespace grindgate {
+namespace {
+
+constexpr std::string_view size_mark = "/n=";
+constexpr std::string_view decimal_digits = "0123456789";
+
+}  // namespace
 
 std::vector<std::uint64_t> checked_sizes(std::vector<std::uint64_t> sizes) {
   if (sizes.empty() || sizes.size() > max_sizes)
@@ -31,6 +38,43 @@ std::vector<std::uint64_t> parse_sizes(std::string_view text) {
     sizes.push_back(*size);
   }
   return checked_sizes(std::move(sizes));
+}
+
+std::string with_size(const std::string& id, std::uint64_t size) {
+  return fmt::format("{}{}{}", id, size_mark, size);
+}
+
+std::string without_size(const std::string& id) {
+  return split_size(id) ? id.substr(0, id.rfind(size_mark)) : id;
+}
+
+std::optional<SizedId> split_size(const std::string& id) {
+  const auto mark = id.rfind(size_mark);
+  if (mark == std::string::npos) return std::nullopt;
+  const auto start = mark + size_mark.size();
+  const auto size = whole_number(std::string_view(id).substr(start));
+  if (!size) return std::nullopt;
+  return SizedId{id.substr(0, start).append(size_placeholder), *size};
+}
+
+std::optional<SizedId> match_size(const std::string& pattern, const std::string& id) {
+  const auto placeholder = pattern.find(size_placeholder);
+  if (placeholder == std::string::npos) return std::nullopt;
+  const std::string before = pattern.substr(0, placeholder);
+  const std::string after = pattern.substr(placeholder + size_placeholder.size());
+  std::optional<SizedId> found;
+  for (auto start = id.find_first_of(decimal_digits); start != std::string::npos;) {
+    const auto end = std::min(id.find_first_not_of(decimal_digits, start), id.size());
+    const auto number = whole_number(std::string_view(id).substr(start, end - start));
+    if (number && glob_match(before, id.substr(0, start)) && glob_match(after, id.substr(end)))
+      found = SizedId{id.substr(0, start).append(size_placeholder) + id.substr(end), *number};
+    start = id.find_first_of(decimal_digits, end);
+  }
+  return found;
+}
+
+std::string glob_of_series(const std::string& series) {
+  return replace_all(glob_escape(series), size_placeholder, "*");
 }
 
 }  // namespace grindgate

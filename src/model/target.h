@@ -85,6 +85,9 @@ struct Target {
   std::uint64_t stack_size = 64 << 20;  // the bytes to which the main thread's stack may grow
   int max_threads = 500;                // at one time; 2 to 10,000
 
+  // It runs once for each of these, which replaces "{n}" in its arguments and environment.
+  std::vector<std::uint64_t> sizes;
+
   // Only CTest sets the rest. Several Targets may share a name if their `cases` differ.
   std::optional<std::vector<std::string>> cases;  // only these; absent: all that it lists
   ExitRules rules;

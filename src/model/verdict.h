@@ -81,6 +81,22 @@ struct Spread {
   std::size_t ignored = 0;  // the runs that were too far below the baseline to count as the best
 };
 
+// How a metric has moved over the recorded commits since the config's `drift_since`.
+struct Drift {
+  struct Step {
+    std::string commit;
+    std::string subject;
+    double before = 0;
+    double after = 0;
+  };
+
+  std::string since;  // the commit that it is counted from
+  // The value at that commit, moved by as much as changes of the toolchain have moved the metric.
+  double start = 0;
+  std::optional<Margin> max;
+  std::vector<Step> steps;  // the commits that moved it, oldest first
+};
+
 // One metric of one measured test, compared with its limits and with the baseline.
 struct MetricComparison {
   const Metric* metric = nullptr;
@@ -96,6 +112,8 @@ struct MetricComparison {
   std::optional<double> noise_floor;
   std::optional<Spread> spread;  // present if the runs gave different values
   Blame blame;                   // empty if the status is `unchanged`
+  std::optional<Drift> drift;    // present if `max_drift` is exceeded, and this change adds to it
+  std::vector<double> trend;     // its recorded values, oldest first; only if it moved
 };
 
 // In the order that reports list them. `error` is a test that could not be measured or compared.
@@ -116,6 +134,57 @@ struct TestVerdict {
   bool fails = false;  // it fails the gate; for a missing test the config decides that
   std::vector<MetricComparison> comparisons;  // in the order of metrics()
   Blame instructions;                         // filled for every measured test, whatever its state
+};
+
+// What a whole test, or one of its functions, costs at each size of a series.
+struct GrowthCurve {
+  // Its share of the test at a size far beyond the measured ones.
+  struct Forecast {
+    std::uint64_t size = 0;
+    double share = 0;  // from 0 to 1
+  };
+
+  std::string function;  // empty for the whole test
+  std::string object;
+  std::string file;
+  int line = 0;
+  std::vector<std::optional<double>> costs;  // absent where it is below the results' cut-off
+  std::vector<std::optional<double>> costs_before;
+  GrowthRange growth;
+  std::optional<GrowthRange> growth_before;
+  Status status = Status::unchanged;  // `broken` if it is proved to exceed the limit, and `warned`
+                                      // if it may
+  std::optional<Forecast> forecast;   // only for a function that is proved to exceed the limit
+};
+
+// The growth of one metric over a series.
+struct GrowthComparison {
+  const Metric* metric = nullptr;
+  GrowthRange growth;  // the highest of the whole test and its functions
+  std::optional<GrowthRange> growth_before;
+  std::optional<Growth> limit;
+  bool limit_is_baseline = false;  // no rule sets it
+  Status status = Status::unchanged;
+  GrowthCurve total;
+  std::vector<GrowthCurve> functions;  // those over the limit first, then the fastest growing
+
+  // The curve that explains the status, or else the fastest growing one.
+  const GrowthCurve& first_curve() const;
+};
+
+struct SeriesVerdict {
+  std::string id;  // with "{n}" in place of the size
+  // `warned` includes sizes that cannot decide. `skipped` is a series that could not be judged.
+  TestState state = TestState::unchanged;
+  std::optional<SeriesCause> cause;      // why it is `skipped`, or why it cannot be judged in full
+  std::vector<std::uint64_t> sizes;      // those that were measured
+  std::vector<const TestResult*> tests;  // one for each size
+  std::vector<GrowthComparison> comparisons;
+  std::vector<std::uint64_t> better_sizes;  // present if the sizes cannot decide
+
+  bool fails() const { return state == TestState::regressed; }
+  // Whether it grows faster than in the baseline.
+  bool exceeds_baseline() const;
 };
 
 // One function that is the first culprit of several regressed tests.
@@ -152,6 +221,7 @@ struct Verdict {
   // The programs' set-ups, in the same order. One that could not be checked is `skipped`, with a
   // notice, unless a rule asks to fail on it.
   std::vector<TestVerdict> setups;
+  std::vector<SeriesVerdict> series;  // sorted by state, then by id
   std::optional<Review> review;
   std::string accept_command;  // empty if there is nothing to accept, or no stored baseline
   double seconds = 0;

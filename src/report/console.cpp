@@ -6,6 +6,7 @@
 #include "report/headline.h"
 #include "report/log_safe.h"
 #include "report/reports.h"
+#include "report/series_text.h"
 #include "report/test_text.h"
 #include "report/text_width.h"
 #include "report/wording.h"
@@ -91,6 +92,25 @@ void print_setups(TerminalWriter& writer, const Verdict& verdict) {
         0, {label, {"and " + format_count(setups.size() - console_listed) + " more", Style::dim}});
 }
 
+void print_series(TerminalWriter& writer, const Verdict& verdict, TestState state,
+                  const Span& label) {
+  const bool in_full = state <= TestState::warned;
+  std::size_t count = 0;
+  for (const SeriesVerdict& series : verdict.series) {
+    if (series.state != state || (++count > console_in_full && !series.fails())) continue;
+    if (in_full) writer.blank_line();
+    writer.spans(0, {label, {series.id, in_full ? Style::bold : Style::plain}}, 2);
+    if (in_full && count <= console_in_full) {
+      write_series(writer, 2, series);
+    } else {
+      writer.paragraph(2, summary_of(series));
+    }
+  }
+  if (count > console_in_full && state != TestState::regressed)
+    writer.spans(0,
+                 {label, {"and " + format_count(count - console_in_full) + " more", Style::dim}});
+}
+
 void print_review(TerminalWriter& writer, const Review& review) {
   if (review.empty()) return;
   writer.blank_line();
@@ -141,10 +161,15 @@ std::string console_report(const Verdict& verdict, const Terminal& terminal,
   // The most important tests come last, because the end of the output is what stays on the screen.
   print_state(writer, verdict, TestState::skipped, {"SKIPPED", Style::dim});
   print_state(writer, verdict, TestState::added, {"NEW", Style::bold});
+  writer.blank_line();
+  for (const TestState state : {TestState::skipped, TestState::added, TestState::unchanged})
+    print_series(writer, verdict, state, {"GROWTH", Style::dim});
   print_state(writer, verdict, TestState::improved, {"IMPROVED", Style::green});
   print_state(writer, verdict, TestState::missing, {"MISSING", Style::yellow});
   print_state(writer, verdict, TestState::warned, {"WARNING", Style::yellow});
+  print_series(writer, verdict, TestState::warned, {"WARNING", Style::yellow});
   print_state(writer, verdict, TestState::regressed, {"REGRESSED", Style::red});
+  print_series(writer, verdict, TestState::regressed, {"GROWS TOO FAST", Style::red});
   print_state(writer, verdict, TestState::error, {"ERROR", Style::red});
   print_ending(writer, verdict, out);
   return escape_log_commands(writer.text());

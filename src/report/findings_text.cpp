@@ -7,31 +7,17 @@
 #include <set>
 
 #include "report/comparison_text.h"
+#include "report/lists_text.h"
+#include "report/series_text.h"
 #include "util/text.h"
 
 namespace grindgate {
 namespace findings_text {
 namespace {
 
-// "a, b and c", or "12 tests, such as a, b and c".
-std::string some_tests(const std::vector<std::string>& ids) {
-  const std::size_t named = std::min<std::size_t>(ids.size(), 3);
-  std::string text = ids.size() > named ? counted(ids.size(), "test") + ", such as " : "";
-  for (std::size_t i = 0; i < named; ++i)
-    text.append(i == 0 ? "" : i + 1 < named ? ", " : " and ").append(ids[i]);
-  return text;
-}
-
 std::string describe(const StoredMessage& message) { return message.text; }
 
 // Causes
-
-std::string tools_text(const std::set<Tool>& tools) {
-  std::vector<std::string> names;
-  names.reserve(tools.size());
-  for (const Tool tool : tools) names.emplace_back(name_in(tool_names, tool));
-  return join(names, " and ");
-}
 
 std::string rename_command(const TestRenamed& test) {
   return shell_command({"grindgate", "accept", "--rename", test.from, test.to});
@@ -138,6 +124,22 @@ std::string describe(const ProblemAtMergeBase& problem) {
   return "at the merge base: " + problem.text;
 }
 
+std::string describe(const GrowthWithoutSeries& problem) {
+  return fmt::format(
+      "{}: this rule limits growth, but matches no whole series; give the target \"sizes\", or put "
+      "{{n}} in the pattern where the ids have the size",
+      problem.origin);
+}
+
+std::string describe(const GrowthNotChecked& problem) {
+  return fmt::format("the growth of {} cannot be checked: {}", problem.series,
+                     series_cause_text(problem.cause));
+}
+
+std::string describe(const DriftNotChecked& problem) {
+  return "max_drift cannot be checked: " + problem.error;
+}
+
 // Notices
 
 std::string describe(const ToolchainChanged& notice) {
@@ -227,88 +229,36 @@ std::string describe(const ReviewFailed& notice) {
                      notice.ref, notice.error);
 }
 
-// Edits
-
-std::string limit_edit(const Metric& metric, std::string_view key, std::string_view before,
-                       std::string_view after) {
-  return fmt::format("{}: {} goes from {} to {}", metric.key, key, before, after);
+std::string describe(const HasDrifted& notice) {
+  constexpr std::size_t max_named = 3;
+  std::vector<std::string> named;
+  for (const auto& [id, metric, start, current] : notice.tests) {
+    if (named.size() < max_named)
+      named.push_back(
+          fmt::format("{} ({} {})", id, metric->label, change_text(metric->unit, start, current)));
+  }
+  return fmt::format("{} drifted since {}: {}{}. \"grindgate history\" shows the commits.",
+                     counted(notice.tests.size(), "test"),
+                     notice.since.empty() ? "the first record" : notice.since, join(named, "; "),
+                     notice.tests.size() > max_named ? "; and more" : "");
 }
 
-std::string margins_text(Unit unit, const std::vector<Margin>& margins) {
-  std::vector<std::string> parts(margins.size());
-  std::ranges::transform(margins, parts.begin(),
-                         [&](const Margin& margin) { return margin_text(unit, margin); });
-  return parts.empty() ? "none" : join(parts, " and ");
+std::string describe(const DriftCountedFrom& notice) {
+  return fmt::format(
+      "The history does not reach back to {}, so drift is counted from {}. \"grindgate record "
+      "--backfill\" fills in the past.",
+      notice.since, notice.commit.substr(0, 10));
 }
 
-std::string describe(const BaselineDeleted&) {
-  return "the baseline is deleted, so only ceilings are checked";
+std::string describe(const HistoryUnreadable& notice) {
+  return "Drift and trends are left out: " + notice.error;
 }
 
-std::string describe(const BaselineAdded& edit) {
-  return "the baseline is new, with " + counted(edit.tests, "test");
-}
-
-std::string describe(const OnMissingLowered&) { return "on_missing goes from fail to warn"; }
-
-std::string describe(const TargetRemoved& edit) {
-  return "the config no longer has the target " + edit.target;
-}
-
-std::string describe(const RerunsRaised& edit) {
-  return fmt::format("reruns goes from {} to {}", edit.before, edit.after);
-}
-
-std::string describe(const TargetSettingChanged& edit) {
-  return (edit.target.empty() ? "" : "in the target " + edit.target + ", ") +
-         describe_differences({edit.setting});
-}
-
-std::string describe(const NoLongerMeasured& edit) {
-  return edit.tools.empty() ? "the config no longer measures anything"
-                            : "the config no longer runs " + tools_text(edit.tools);
-}
-
-std::string describe(const MetricTurnedOff& edit) {
-  return fmt::format("{} is no longer checked", edit.metric->key);
-}
-
-std::string describe(const SeverityLowered& edit) {
-  return limit_edit(*edit.metric, "severity", "fail", "warn");
-}
-
-std::string describe(const MaxRaised& edit) {
-  const Unit unit = edit.metric->unit;
-  return limit_edit(*edit.metric, "max", format_value(unit, edit.before),
-                    edit.after ? format_value(unit, *edit.after) : "none");
-}
-
-std::string describe(const MaxIncreaseRaised& edit) {
-  const Unit unit = edit.metric->unit;
-  return limit_edit(*edit.metric, "max_increase", margin_text(unit, edit.before),
-                    edit.after ? margin_text(unit, *edit.after) : "none");
-}
-
-std::string describe(const NoiseFloorRaised& edit) {
-  // The noise floor of a miss rate is a number of misses.
-  const Unit unit = edit.metric->unit == Unit::rate ? Unit::count : edit.metric->unit;
-  return limit_edit(*edit.metric, "noise_floor", margins_text(unit, edit.before),
-                    margins_text(unit, edit.after));
-}
-
-std::string describe(const BaselineEntryRemoved&) { return "the baseline no longer has figures"; }
-
-std::string describe(const BaselineEntryRenamed&) { return "the baseline has a new name"; }
-
-std::string describe(const BaselineSettingsChanged& edit) {
-  return fmt::format("the baseline has other settings ({})", describe_differences(edit.settings));
-}
-
-std::string describe(const BaselineValueRaised& edit) {
-  const Unit unit = edit.metric->unit;
-  return fmt::format("the baseline raises {} from {} to {} ({})", edit.metric->key,
-                     format_value(unit, edit.before), format_value(unit, edit.after),
-                     change_text(unit, edit.before, edit.after));
+std::string describe(const TrailerUnmatched& notice) {
+  return fmt::format(
+      "\"Grindgate-Accept: {}\" in commit {} matches no test of this run; a pattern is a glob over "
+      "whole ids.",
+      notice.pattern, notice.commit.substr(0, 10));
 }
 
 // The qualified name makes a missing overload a compile error. Without it, the struct would convert
@@ -348,17 +298,6 @@ std::optional<std::string> unsteady_notice(const std::vector<TestVerdict>& tests
       counted(count, "test"), verb, list);
 }
 
-// Each text with the tests that it concerns, those with the most tests first.
-std::vector<std::pair<std::string, std::vector<std::string>>> largest_groups_first(
-    const std::map<std::string, std::vector<std::string>>& tests_by_text) {
-  std::vector<std::pair<std::string, std::vector<std::string>>> groups(tests_by_text.begin(),
-                                                                       tests_by_text.end());
-  for (auto& [text, tests] : groups) std::ranges::sort(tests);
-  std::ranges::stable_sort(groups, std::greater(),
-                           [](const auto& group) { return group.second.size(); });
-  return groups;
-}
-
 template <typename Finding>
 std::vector<std::string> describe_each(const std::vector<Finding>& findings) {
   std::vector<std::string> texts;
@@ -379,8 +318,6 @@ std::string describe(const Problem& problem) {
 std::string describe(const Notice& notice) {
   return std::visit(findings_text::describe_any, notice);
 }
-
-std::string describe(const Edit& edit) { return std::visit(findings_text::describe_any, edit); }
 
 std::string cause_text(const TestVerdict& test) { return test.cause ? describe(*test.cause) : ""; }
 
@@ -403,21 +340,6 @@ std::vector<std::string> notice_texts(const Verdict& verdict) {
   return texts;
 }
 
-std::vector<std::string> edit_texts(const Review& review) {
-  std::vector<std::string> lines;
-  std::map<std::string, std::vector<std::string>> tests_by_edit;
-  for (const ReviewedEdit& entry : review.edits) {
-    if (entry.test) {
-      tests_by_edit[describe(entry.edit)].push_back(*entry.test);
-    } else {
-      lines.push_back(describe(entry.edit));
-    }
-  }
-  for (const auto& [edit, tests] : findings_text::largest_groups_first(tests_by_edit))
-    lines.push_back(fmt::format("{} for {}", edit, findings_text::some_tests(tests)));
-  return lines;
-}
-
 std::vector<std::string> warning_texts(const std::vector<const TestResult*>& tests) {
   std::map<std::string, std::vector<std::string>> tests_by_warning;
   for (const TestResult* test : tests) {
@@ -425,8 +347,8 @@ std::vector<std::string> warning_texts(const std::vector<const TestResult*>& tes
       tests_by_warning[text].push_back(test->id);
   }
   std::vector<std::string> lines;
-  for (const auto& [text, ids] : findings_text::largest_groups_first(tests_by_warning))
-    lines.push_back(findings_text::some_tests(ids) + ": " + text);
+  for (const auto& [text, ids] : largest_groups_first(tests_by_warning))
+    lines.push_back(some_tests(ids) + ": " + text);
   return lines;
 }
 

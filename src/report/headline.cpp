@@ -84,10 +84,21 @@ std::string headline_of(const Verdict& verdict) {
   if (missing > 0)
     parts.push_back(
         fmt::format("{} {} missing", counted(missing, "baseline test"), is_or_are(missing)));
+  const auto series_in = [&](TestState state) {
+    return std::ranges::count(verdict.series, state, &SeriesVerdict::state);
+  };
+  if (const auto count = series_in(TestState::regressed); count > 0)
+    parts.push_back(fmt::format("{} series {} too fast", count, count == 1 ? "grows" : "grow"));
+  const std::size_t gains = std::ranges::count_if(tests, [](const TestVerdict& test) {
+    return test.state == TestState::improved && test.fails;
+  });
+  if (gains > 0) parts.push_back(counted(gains, "test") + " improved, which must be accepted");
   add_setups(parts, verdict, TestState::error, "not checked");
   add_setups(parts, verdict, TestState::regressed, "over budget");
   if (parts.empty()) parts.push_back(passing_headline(verdict, measured));
   add_setups(parts, verdict, TestState::warned, "over a limit that only warns");
+  if (const auto count = series_in(TestState::warned); count > 0)
+    parts.push_back(fmt::format("the growth of {} series is in doubt", count));
   if (verdict.has_notice<ToolchainChanged>())
     parts.emplace_back("the toolchain differs from the baseline's");
   return join(parts, "; ");

@@ -9,6 +9,7 @@
 #include "report/flame_graph.h"
 #include "report/headline.h"
 #include "report/highlights.h"
+#include "report/html_series.h"
 #include "report/next_steps.h"
 #include "report/packer.h"
 #include "report/reports.h"
@@ -45,6 +46,7 @@ constexpr std::string_view html_script = "'use strict';\n"
 #include "embedded/address.js.inc"
 #include "embedded/data.js.inc"
 #include "embedded/flame.js.inc"
+#include "embedded/growth.js.inc"
 #include "embedded/heap.js.inc"
 #include "embedded/overview.js.inc"
 #include "embedded/profile.js.inc"
@@ -346,6 +348,7 @@ Value pack_summary(Packer& p, const ReportInput& input) {
                    {"notices", p.texts(notice_texts(verdict))},
                    {"warnings", p.texts(warning_texts(verdict))},
                    {"causes", pack_each(p, verdict.common_causes, pack_common_cause)},
+                   {"series", pack_series(p, verdict)},
                    {"review", pack_review(p, verdict.review)},
                    {"accept", p.text(verdict.accept_command)},
                    {"advice", p.text(breaks_ceiling(verdict) ? ceiling_advice : "")},

@@ -4,9 +4,11 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "model/sizes.h"
 #include "report/findings_text.h"
 #include "report/headline.h"
 #include "report/reports.h"
+#include "report/series_text.h"
 #include "report/test_text.h"
 #include "report/wording.h"
 #include "util/text.h"
@@ -40,7 +42,8 @@ JunitCase case_of(const TestVerdict& test) {
     entry.type = ran ? name_in(outcome_names, test.result->outcome) : "not_comparable";
   } else if (test.fails) {
     entry.element = "failure";
-    entry.type = test.state == TestState::missing ? "missing" : "budget";
+    entry.type =
+        test.state == TestState::regressed ? "budget" : name_in(test_state_names, test.state);
   } else if (test.state == TestState::missing || test.state == TestState::skipped) {
     entry.element = "skipped";
   }
@@ -73,6 +76,25 @@ std::string figures_text(const TestVerdict& test) {
   return writer.text();
 }
 
+JunitCase case_of(const SeriesVerdict& series) {
+  TerminalWriter writer(junit_terminal);
+  write_series(writer, 0, series);
+  JunitCase entry{.name = series.id, .message = summary_of(series)};
+  entry.text = entry.message + "\n\n" + writer.text();
+  if (series.fails()) {
+    entry.element = "failure";
+    entry.type = "growth";
+  } else if (series.state == TestState::skipped) {
+    entry.element = "skipped";
+  } else {
+    entry.out = entry.text;
+  }
+  return entry;
+}
+
+// All sizes of a plain program share a suite.
+std::string suite_of(const std::string& id) { return clean_line(without_size(target_of(id))); }
+
 JunitSuites suites_of(const Verdict& verdict) {
   JunitSuites suites;
   for (const auto& problem : problem_texts(verdict)) {
@@ -90,8 +112,11 @@ JunitSuites suites_of(const Verdict& verdict) {
       entry.out = figures_text(test);
     }
     bytes += entry.text.size() + entry.out.size();
-    suites[clean_line(target_of(test.id))].push_back(std::move(entry));
+    suites[suite_of(test.id)].push_back(std::move(entry));
   }
+  for (const SeriesVerdict& series : verdict.series)
+    suites[suite_of(series.tests.empty() ? series.id : series.tests[0]->id)].push_back(
+        case_of(series));
   return suites;
 }
 

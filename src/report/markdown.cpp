@@ -9,6 +9,7 @@
 #include "report/headline.h"
 #include "report/markdown_text.h"
 #include "report/reports.h"
+#include "report/series_text.h"
 #include "report/wording.h"
 #include "util/format.h"
 #include "util/text.h"
@@ -227,7 +228,7 @@ void add_regressions(Document& document, const Verdict& verdict) {
   const auto warned = tests_in(verdict, TestState::warned);
   // The bytes that earlier sections did not use are held back from these tables for the culprits.
   const auto saved = std::exchange(document.bytes_left, 0);
-  document.add(open_section("Regressions", comparisons_header, "regressed test", 11000), tests,
+  document.add(open_section("Regressions", comparisons_header, "regressed test", 8000), tests,
                comparison_rows);
   document.add(open_section("Warnings", comparisons_header, "warned test", 2000), warned,
                comparison_rows);
@@ -237,6 +238,35 @@ void add_regressions(Document& document, const Verdict& verdict) {
   document.add(open_section("Culprits", "", "test", 6000), first, culprits_entry);
   document.add(folded_section("Culprits of " + counted(others.size(), "more test"), "", "test", 0),
                others, culprits_entry);
+}
+
+std::string series_entry(const SeriesVerdict* series) {
+  std::string text =
+      fmt::format("#### {} {}\n\n", series->fails() ? "❌" : "⚠️", code(series->id, 200));
+  if (series->cause) text += message(series_cause_text(*series->cause)) + "\n\n";
+  for (const GrowthComparison* comparison : deciding_growths(*series)) {
+    text += "- " + growth_heading(*comparison) + '\n';
+    for (const GrowthCurve* curve : deciding_curves(*comparison)) {
+      const auto place = code(place_of(curve->file, curve->line, curve->object), 60);
+      text += fmt::format("  - {}{}\n", message(curve_text(*series, *comparison, *curve), 300),
+                          place.empty() ? "" : ", at " + place);
+    }
+  }
+  if (const auto advice = advice_for(*series); !advice.empty()) text += '\n' + advice + '\n';
+  return text + '\n';
+}
+
+void add_series(Document& document, const Verdict& verdict) {
+  std::vector<const SeriesVerdict*> notable;
+  std::vector<const SeriesVerdict*> others;
+  for (const SeriesVerdict& series : verdict.series)
+    (series.state <= TestState::warned ? notable : others).push_back(&series);
+  document.add(open_section("Growth", "", "item", 2500), notable, series_entry);
+  document.add(folded_section("Growth of each series", "", "item", 500), others,
+               [](const SeriesVerdict* series) {
+                 return fmt::format("- {}: {}\n", code(series->id, 200),
+                                    message(summary_of(*series), 300));
+               });
 }
 
 void add_unsteady(Document& document, const Verdict& verdict) {
@@ -285,6 +315,7 @@ std::string markdown_report(const Verdict& verdict) {
   markdown::add_preamble(document, verdict);
   markdown::add_review(document, verdict.review.value_or(Review{}));
   markdown::add_errors(document, verdict);
+  markdown::add_series(document, verdict);
   markdown::add_regressions(document, verdict);
   markdown::add_unsteady(document, verdict);
   markdown::add_others(document, verdict);

@@ -8,6 +8,7 @@
 #include "report/headline.h"
 #include "report/log_safe.h"
 #include "report/reports.h"
+#include "report/series_text.h"
 #include "report/test_text.h"
 #include "report/text_width.h"
 #include "report/wording.h"
@@ -40,6 +41,22 @@ void annotate(std::vector<Annotation>& all, Annotation added, std::string_view f
   same->findings.push_back(abridge(clean_line(finding), 600));
 }
 
+void set_place(Annotation& annotation, const std::string& file, int line) {
+  if (file.empty() || file.starts_with('/') || file.starts_with("../")) return;
+  annotation.file = file;
+  annotation.line = line;
+}
+
+void annotate_series(std::vector<Annotation>& all, const SeriesVerdict& series) {
+  const auto deciding = deciding_growths(series);
+  const GrowthCurve curve = deciding.empty() ? GrowthCurve{} : deciding.front()->first_curve();
+  Annotation added{series.fails() ? "error" : "warning",
+                   fmt::format("{}: {}", series.fails() ? "Grows too fast" : "Growth in doubt",
+                               shorten(curve.function.empty() ? series.id : curve.function, 120))};
+  set_place(added, curve.file, curve.line);
+  annotate(all, std::move(added), shorten(series.id, 200) + ": " + summary_of(series));
+}
+
 void annotate_test(std::vector<Annotation>& all, const TestVerdict& test, std::string_view level,
                    std::string_view what) {
   Annotation added{level, fmt::format("{}: {}", what, shorten(test.id, 120))};
@@ -48,10 +65,7 @@ void annotate_test(std::vector<Annotation>& all, const TestVerdict& test, std::s
   if (!test.cause && culprit != nullptr) {
     const Culprit& first = *culprit;
     added.title = fmt::format("{}: {}", what, shorten(first.function, 120));
-    if (!first.file.empty() && !first.file.starts_with('/') && !first.file.starts_with("../")) {
-      added.file = first.file;
-      added.line = first.line;
-    }
+    set_place(added, first.file, first.line);
   }
   annotate(all, std::move(added), shorten(test.id, 200) + ": " + summary_of(test));
 }
@@ -73,6 +87,12 @@ std::vector<Annotation> annotations_of(const Verdict& verdict) {
   const Review review = verdict.review.value_or(Review{});
   for (const auto& edit : edit_texts(review))
     annotate(all, {"warning", "The gate is edited"}, edit);
+  for (const SeriesVerdict& series : verdict.series) {
+    if (series.state <= TestState::warned) annotate_series(all, series);
+  }
+  for (const auto* test : tests_in(verdict, TestState::improved)) {
+    if (test->fails) annotate_test(all, *test, "error", "Improved, and not accepted");
+  }
   for (const auto* test : tests_in(verdict, TestState::regressed))
     annotate_test(all, *test, "error", "Over budget");
   for (const auto* test : tests_in(verdict, TestState::error))
@@ -113,6 +133,9 @@ std::string summary_report(const Verdict& verdict) {
   auto setups = nlohmann::ordered_json::object();
   for (const TestVerdict& setup : verdict.setups)
     setups[log_safe(clean_line(target_of(setup.id)))] = name_in(test_state_names, setup.state);
+  auto series = nlohmann::ordered_json::object();
+  for (const SeriesVerdict& one : verdict.series)
+    series[log_safe(clean_line(one.id))] = name_in(test_state_names, one.state);
   auto annotations = nlohmann::ordered_json::array();
   for (auto& annotation : summary::annotations_of(verdict))
     annotations.push_back(summary::json_of(std::move(annotation)));
@@ -122,6 +145,7 @@ std::string summary_report(const Verdict& verdict) {
       {"has_baseline", verdict.has_baseline},
       {"tests", counts},
       {"setups", setups},
+      {"series", series},
       {"warnings", warning_texts(verdict).size()},
       {"edits", verdict.review ? edit_texts(*verdict.review).size() : 0},
       {"accepted", verdict.review ? verdict.review->accepted.size() : 0},

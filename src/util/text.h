@@ -16,6 +16,10 @@ std::string clean_line(std::string_view text);
 // At most `bytes` bytes, cut between characters, with "…" where it was cut.
 std::string abridge(std::string_view text, std::size_t bytes);
 
+// Changes only ASCII letters.
+std::string lower_case(std::string_view text);
+// Replaces each `from`, which must not be empty.
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
 std::string_view trim(std::string_view text);
 // The pieces between separators, empty ones too; none for an empty text.
 std::vector<std::string_view> split(std::string_view text, char separator);

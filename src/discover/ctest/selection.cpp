@@ -16,6 +16,11 @@ namespace {
 bool may_pass_filters(const Entry& test, const Identity& identity,
                       const std::vector<std::string>& filters) {
   if (filters.empty() || glob_match_any(filters, identity.id())) return true;
+  const auto names_a_size = [&](const std::string& filter) {
+    const auto mark = filter.rfind("/n=");
+    return mark != std::string::npos && glob_match(filter.substr(0, mark), identity.id());
+  };
+  if (std::ranges::any_of(filters, names_a_size)) return true;
   if (identity.role == Role::one_case && !identity.omits_suite()) return false;
   if (identity.role == Role::program && has_unknown_ids(test)) return true;
   return std::ranges::any_of(filters, [&](const std::string& filter) {
@@ -102,14 +107,15 @@ Selection selection_of(const BuildTests& listed, const DiscoveryInput& input) {
     if (listed.selected[i] || listed.tests[i].is_fixture()) continue;
     targets.insert(identity.target);
     if (present.contains(identity.target) && !present.contains(identity.id())) {
-      globs.insert(glob_escape(identity.id()));
+      globs.insert({glob_escape(identity.id()), glob_escape(identity.id()) + "/n=*"});
       if (identity.omits_suite()) globs.insert(in_any_suite(identity));
     }
     if (identity.role == Role::program && has_unknown_ids(listed.tests[i])) globs.insert("*::*");
   }
   for (const std::string& target : targets) {
     if (!target.empty() && !present.contains(target))
-      globs.insert({glob_escape(target), glob_escape(target) + "::*"});
+      globs.insert(
+          {glob_escape(target), glob_escape(target) + "::*", glob_escape(target) + "/n=*"});
   }
   return {.filters = input.request.filters, .excluded = {globs.begin(), globs.end()}};
 }

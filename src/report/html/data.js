@@ -36,7 +36,7 @@
  *   counts: {state: string, count: number}[], problems: string[], notices: string[],
  *   warnings: string[], causes: {name: string, place: string, description: string}[],
  *   review: ?{base: string, edits: string[]}, accept: string, advice: string, showFlags: string,
- *   metrics: Metric[]}} Summary
+ *   metrics: Metric[], series: Series[]}} Summary
  * @typedef {Summary & {tests: Test[], setups: Test[], bodies: number,
  *   body: (test: Test) => ?TestBody}} GateReport
  */

@@ -50,7 +50,7 @@ function overviewPage(report) {
   const tests = testsTable(report);
   const page = el('div', 'stack', verdictHeading(report), ...reportBanners(report, tests.filterBy),
       commandBox('To accept these figures', report.accept),
-      report.advice && el('p', 'muted', report.advice), report.tests.length > 0 && tests.node,
-      setupsCard(report));
+      report.advice && el('p', 'muted', report.advice), seriesCard(report),
+      report.tests.length > 0 && tests.node, setupsCard(report));
   return {page, tests};
 }

@@ -2,4 +2,4 @@ grindgate_folder(app
   USES util model config judge report os vcs store history discover exec
   LIBRARIES Threads::Threads
   SOURCES accept.cpp command_line.cpp compare.cpp doctor.cpp import.cpp init.cpp list.cpp
-    measure.cpp measure_commit.cpp output.cpp project.cpp publish.cpp run.cpp show.cpp)
+    measure.cpp measure_commit.cpp output.cpp project.cpp publish.cpp run.cpp show.cpp with_history.cpp)

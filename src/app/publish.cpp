@@ -1,6 +1,8 @@
 #include "app/publish.h"
 
 #include "app/command_line.h"
+#include "app/with_history.h"
+#include "judge/acceptance.h"
 #include "judge/blame.h"
 #include "judge/judge.h"
 #include "judge/merge_base.h"
@@ -35,6 +37,7 @@ Verdict verdict_on(const Project& project, const PublishRequest& request, const 
     account_for_base(verdict, results, *project.baseline, project.config.budgets);
     return verdict;
   }
+  if (project.config.fail_on_improved) fail_improved(verdict);
   if (accepting_helps(verdict))
     verdict.accept_command =
         request.report.accept_command.value_or(accept_command(request.paths, request.only));
@@ -111,6 +114,8 @@ ExitCode publish(const Project& project, const PublishRequest& request, const Re
   std::optional<Results> old_baseline;
   if (request.report.review)
     add_review(verdict, *request.report.review, project, request, results, old_baseline);
+  add_drift(verdict, project, results, request.report.review);
+  if (project.baseline_is_base) add_trailers(verdict, project, results);
 
   const auto details = [&](const TestResult& test) -> std::optional<Detail> {
     try {

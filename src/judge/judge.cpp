@@ -150,7 +150,9 @@ ExitCode exit_code_of(const Verdict& verdict) {
   if (!verdict.problems.empty() ||
       std::ranges::count(all, TestState::error, &TestVerdict::state) > 0)
     return ExitCode::not_measured;
-  return std::ranges::any_of(all, &TestVerdict::fails) ? ExitCode::over_budget : ExitCode::passed;
+  const bool fails = std::ranges::any_of(all, &TestVerdict::fails) ||
+                     std::ranges::any_of(verdict.series, &SeriesVerdict::fails);
+  return fails ? ExitCode::over_budget : ExitCode::passed;
 }
 
 bool accepting_changes(const TestVerdict& test) {
@@ -228,6 +230,14 @@ bool took_cheaper_path(const TestResult& run, const Results* baseline) {
 
 bool has_changed(const TestResult& test, const TestResult& entry, const Budgets& budgets) {
   return judge_test(&test, &entry, budgets).state != TestState::unchanged;
+}
+
+void update_outcome(Verdict& verdict) {
+  sort_for_reports(verdict.tests);
+  sort_for_reports(verdict.setups);
+  std::ranges::stable_sort(verdict.series, {}, &SeriesVerdict::state);
+  verdict.common_causes = common_causes(verdict.tests);
+  if (verdict.exit_code != ExitCode::bad_input) verdict.exit_code = exit_code_of(verdict);
 }
 
 void add_problem(Verdict& verdict, ExitCode code, Problem problem) {

@@ -26,6 +26,9 @@ bool took_cheaper_path(const TestResult& run, const Results* baseline);
 // Whether a report would call a measured test anything but unchanged against this entry.
 bool has_changed(const TestResult& test, const TestResult& entry, const Budgets& budgets);
 
+// Sorts the tests and sets the exit code again, after the states of some have been edited.
+void update_outcome(Verdict& verdict);
+
 // Adds a problem and sets the exit code to `code`, unless it is `bad_input` already.
 void add_problem(Verdict& verdict, ExitCode code, Problem problem);
 

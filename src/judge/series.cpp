@@ -37,19 +37,6 @@ std::vector<std::uint64_t> better_sizes(const std::vector<std::uint64_t>& sizes)
   return {first, 2 * first, 4 * first, 8 * first, 16 * first};
 }
 
-TestState state_of(const SeriesVerdict& series) {
-  const auto any = [&](Status status) {
-    return std::ranges::count(series.comparisons, status, &GrowthComparison::status) > 0;
-  };
-  if (any(Status::broken)) return TestState::regressed;
-  if (any(Status::warned) || series.cause) return TestState::warned;
-  const auto has_baseline = [](const GrowthComparison& one) {
-    return one.growth_before.has_value();
-  };
-  return std::ranges::any_of(series.comparisons, has_baseline) ? TestState::unchanged
-                                                               : TestState::added;
-}
-
 void compare_metrics(SeriesVerdict& series, const std::vector<const TestResult*>& entries,
                      const Limits& limits, const std::string& origin) {
   for (const Metric& metric : metrics()) {
@@ -137,6 +124,19 @@ void check_rules_have_series(Verdict& verdict, const Results& results, const Bud
 }
 
 }  // namespace
+
+TestState state_of(const SeriesVerdict& series) {
+  const auto any = [&](Status status) {
+    return std::ranges::count(series.comparisons, status, &GrowthComparison::status) > 0;
+  };
+  if (any(Status::broken)) return TestState::regressed;
+  if (any(Status::warned) || series.cause) return TestState::warned;
+  const auto has_baseline = [](const GrowthComparison& one) {
+    return one.growth_before.has_value();
+  };
+  return std::ranges::any_of(series.comparisons, has_baseline) ? TestState::unchanged
+                                                               : TestState::added;
+}
 
 void judge_series(Verdict& verdict, const Results& results, const Budgets& budgets,
                   const std::vector<std::string>& only) {

@@ -14,6 +14,9 @@ namespace grindgate {
 void judge_series(Verdict& verdict, const Results& results, const Budgets& budgets,
                   const std::vector<std::string>& only);
 
+// The state that follows from the comparisons of a series that could be judged.
+TestState state_of(const SeriesVerdict& series);
+
 // The tests of each series in which a test or the class of growth has changed. A baseline must take
 // all of them or none, since figures of two versions of the code would show a false class.
 std::set<std::string> tests_of_changed_series(const Results& results, const Results& baseline,

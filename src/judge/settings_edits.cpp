@@ -62,7 +62,7 @@ Settings top_level_settings(const Config& config) {
   Settings settings = settings_of(config.defaults);
   settings["valgrind"] = config.valgrind;
   settings["on_improved"] = config.fail_on_improved ? "fail" : "pass";
-  if (!config.drift_since.empty()) settings["drift_since"] = config.drift_since;
+  settings["drift_since"] = config.drift_since;
   return settings;
 }
 

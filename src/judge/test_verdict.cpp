@@ -110,4 +110,9 @@ TestVerdict judge_test(const TestResult* result, const TestResult* baseline,
   return verdict;
 }
 
+void update_state(TestVerdict& test) {
+  test.state = state_of(test.comparisons, test.baseline != nullptr);
+  test.fails = test.state == TestState::regressed;
+}
+
 }  // namespace grindgate

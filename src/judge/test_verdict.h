@@ -15,4 +15,7 @@ inline const TestResult* if_measured(const TestResult* entry) {
   return entry != nullptr && entry->outcome == Outcome::measured ? entry : nullptr;
 }
 
+// Sets the state of a test without a cause from its comparisons, after those have been edited.
+void update_state(TestVerdict& test);
+
 }  // namespace grindgate

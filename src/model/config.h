@@ -30,7 +30,7 @@ struct Config {
   int reruns = 2;
   AcceptMode accept = AcceptMode::all;
   std::optional<int> jobs;
-  std::string drift_since;  // a ref, a tag pattern or an age; empty means the oldest record
+  std::string drift_since = "90 days";  // or a ref, or a glob over tags
   bool fail_on_improved = false;
   KeepProfiles keep_profiles = KeepProfiles::all;
   std::string cache;  // the folder of the result cache; empty if there is none

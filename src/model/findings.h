@@ -184,6 +184,9 @@ struct DriftCountedFrom {
 struct HistoryUnreadable {
   std::string error;
 };
+struct TrailersUnreadable {
+  std::string error;
+};
 struct TrailerUnmatched {
   std::string commit;
   std::string pattern;
@@ -193,7 +196,7 @@ using Notice =
     std::variant<StoredMessage, ToolchainChanged, ContextChanged, NothingCompared, ProbablyRenamed,
                  PossiblyRenamed, MatchedByIndex, SetupNotChecked, PatternUnconfirmed,
                  SettingsUnknown, NotComparedWithMergeBase, NoBaselineYet, ReviewFailed, HasDrifted,
-                 DriftCountedFrom, HistoryUnreadable, TrailerUnmatched>;
+                 DriftCountedFrom, HistoryUnreadable, TrailersUnreadable, TrailerUnmatched>;
 
 // Changes to the config or the baseline that make the gate easier to pass.
 

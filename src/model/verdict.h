@@ -93,7 +93,8 @@ struct Drift {
   std::string since;  // the commit that it is counted from
   // The value at that commit, moved by as much as changes of the toolchain have moved the metric.
   double start = 0;
-  std::optional<Margin> max;
+  double previous = 0;  // just before the change
+  Margin max;
   std::vector<Step> steps;  // the commits that moved it, oldest first
 };
 

@@ -2,16 +2,24 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
+#include "report/sparkline.h"
 #include "util/text.h"
 
 namespace grindgate {
 namespace {
 
 bool shows_ceiling(const MetricComparison& comparison) {
-  return comparison.max && (comparison.over_ceiling || !comparison.over_increase);
+  return comparison.max &&
+         (comparison.over_ceiling || (!comparison.over_increase && !comparison.drift));
+}
+
+bool shows_increase(const MetricComparison& comparison) {
+  return comparison.max_increase &&
+         (comparison.over_increase || (!comparison.over_ceiling && !comparison.drift));
 }
 
 }  // namespace
@@ -48,14 +56,51 @@ std::string limits_text(const MetricComparison& comparison) {
   std::vector<std::string> parts;
   if (shows_ceiling(comparison))
     parts.push_back("max " + format_value(unit, comparison.max.value_or(0)));
-  if (comparison.max_increase && (comparison.over_increase || !comparison.over_ceiling))
+  if (shows_increase(comparison))
     parts.push_back("+" + margin_text(unit, *comparison.max_increase));
+  if (const auto& drift = comparison.drift) {
+    parts.push_back(fmt::format("drift {} over max_drift {}",
+                                change_text(unit, drift->start, comparison.current),
+                                margin_text(unit, drift->max)));
+  }
   return join(parts, ", ");
 }
 
 std::string labelled_limits_text(const MetricComparison& comparison) {
-  const bool needs_label = comparison.max_increase && !shows_ceiling(comparison);
+  const bool needs_label = shows_increase(comparison) && !shows_ceiling(comparison);
   return (needs_label ? "limit " : "") + limits_text(comparison);
+}
+
+std::string trend_text(const MetricComparison& comparison) {
+  constexpr std::size_t width = 20;
+  if (comparison.trend.empty()) return "";
+  std::vector<double> values = comparison.trend;
+  values.push_back(comparison.current);
+  return sparkline(values, width);
+}
+
+std::vector<std::string> drift_lines(const MetricComparison& comparison) {
+  constexpr std::size_t most_steps = 10;
+  if (!comparison.drift) return {};
+  const Unit unit = comparison.metric->unit;
+  const Drift& drift = *comparison.drift;
+  std::vector<double> rises;
+  for (const Drift::Step& step : drift.steps) rises.push_back(step.after - step.before);
+  std::ranges::sort(rises, std::greater());
+  std::vector<std::string> lines = {
+      fmt::format("it was {} at {}, and since then:", format_value(unit, drift.start),
+                  drift.since.substr(0, 10))};
+  for (const Drift::Step& step : drift.steps) {
+    const bool is_large =
+        rises.size() <= most_steps || step.after - step.before >= rises[most_steps - 1];
+    if (!is_large || lines.size() > most_steps) continue;
+    lines.push_back(fmt::format("{} {} {}", change_text(unit, step.before, step.after),
+                                step.commit.substr(0, 10), abridge(clean_line(step.subject), 100)));
+  }
+  if (rises.size() > most_steps)
+    lines.push_back(counted(rises.size() - most_steps, "other commit"));
+  lines.push_back(change_text(unit, drift.previous, comparison.current) + " this change");
+  return lines;
 }
 
 std::string spread_text(const MetricComparison& comparison) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "model/verdict.h"
 
@@ -21,6 +22,11 @@ std::string margin_text(Unit unit, const Margin& margin);
 std::string limits_text(const MetricComparison& comparison);
 // The same for use outside a table, where a bare "+2%" would look like a change: "limit +2%".
 std::string labelled_limits_text(const MetricComparison& comparison);
+
+// A sparkline of the recorded values and the current one.
+std::string trend_text(const MetricComparison& comparison);
+// An introduction, and then a line for each of the commits that made up the drift.
+std::vector<std::string> drift_lines(const MetricComparison& comparison);
 
 // "1,200 to 1,950 in 3 runs". It is empty if the runs differ by less than the printed precision.
 std::string spread_text(const MetricComparison& comparison);

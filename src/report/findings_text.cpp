@@ -237,21 +237,25 @@ std::string describe(const HasDrifted& notice) {
       named.push_back(
           fmt::format("{} ({} {})", id, metric->label, change_text(metric->unit, start, current)));
   }
-  return fmt::format("{} drifted since {}: {}{}. \"grindgate history\" shows the commits.",
-                     counted(notice.tests.size(), "test"),
-                     notice.since.empty() ? "the first record" : notice.since, join(named, "; "),
+  return fmt::format("{} drifted (drift_since: {}): {}{}. \"grindgate history\" shows the commits.",
+                     counted(notice.tests.size(), "test"), notice.since, join(named, "; "),
                      notice.tests.size() > max_named ? "; and more" : "");
 }
 
 std::string describe(const DriftCountedFrom& notice) {
   return fmt::format(
-      "The history does not reach back to {}, so drift is counted from {}. \"grindgate record "
+      "The history does not reach back as far as drift_since ({}), so drift is counted from {}. "
+      "\"grindgate record "
       "--backfill\" fills in the past.",
       notice.since, notice.commit.substr(0, 10));
 }
 
 std::string describe(const HistoryUnreadable& notice) {
   return "Drift and trends are left out: " + notice.error;
+}
+
+std::string describe(const TrailersUnreadable& notice) {
+  return "The change's commits could not be searched for Grindgate-Accept: " + notice.error;
 }
 
 std::string describe(const TrailerUnmatched& notice) {

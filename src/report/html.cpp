@@ -263,6 +263,8 @@ Value pack_comparison(Packer& p, const MetricComparison& comparison) {
                    {"limit", p.text(limits_text(comparison))},
                    {"ceiling", p.text(ceiling)},
                    {"noiseFloor", p.text(floor)},
+                   {"trend", p.text(trend_text(comparison))},
+                   {"drift", p.text(join(drift_lines(comparison), "\n"))},
                    {"headroom", Packer::number(comparison.headroom)},
                    {"spread", p.text(spread_text(comparison))},
                    {"judged", p.text(comparison.spread ? judged_run_text(comparison) : "")}});

@@ -90,12 +90,14 @@ std::string comparison_rows(const TestVerdict* test) {
     const auto unit = comparison->metric->unit;
     const auto culprit = likely_culprit(comparison->blame);
     const auto change = change_text(*comparison);
+    const auto trend = trend_text(*comparison);
     const bool bold = comparison->status == Status::broken && comparison->baseline;
     const bool marked_as_warning =
         comparison->status == Status::warned && test->state != TestState::warned;
     rows += row({test_name(*test), std::string(comparison->metric->label),
                  comparison->baseline ? format_value(unit, *comparison->baseline) : "none",
-                 format_value(unit, comparison->current), bold ? "**" + change + "**" : change,
+                 format_value(unit, comparison->current) + (trend.empty() ? "" : "<br>" + trend),
+                 bold ? "**" + change + "**" : change,
                  message(limits_text(*comparison)) + (marked_as_warning ? " (warning)" : ""),
                  culprit ? culprit->qualifier + code(culprit->function, 48) : ""});
   }
@@ -151,6 +153,11 @@ std::string culprits_entry(const TestVerdict* test) {
   std::string text = "#### " + test_name(*test) + "\n\n";
   if (const auto match = match_text(*test); !match.empty())
     text += "Note: " + message(match) + "\n\n";
+  for (const auto* comparison : deciding_comparisons(*test)) {
+    if (comparison->drift)
+      text += fmt::format("Drift in {}:\n\n{}", comparison->metric->label,
+                          block(drift_lines(*comparison), "text"));
+  }
   std::vector<std::vector<std::string>> shown_hunks;
   for (const auto* comparison : blamed_comparisons(*test))
     text += blame_table(comparison->blame, shown_hunks);
@@ -212,7 +219,8 @@ void add_review(Document& document, const Review& review) {
   document.add({"", "edit", 2500}, edit_texts(review),
                [](const auto& edit) { return "- " + message(edit) + '\n'; });
   const auto introduction =
-      "These tests pass only because the baseline or a budget was edited:\n\n";
+      "These tests pass only because the baseline or a budget was edited, or a commit accepts "
+      "them:\n\n";
   document.add({introduction + std::string(comparisons_header), "accepted test", 4000},
                review.accepted, [](const auto& test) { return comparison_rows(&test); });
 }

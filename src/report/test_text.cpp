@@ -84,8 +84,12 @@ void write_comparison(TerminalWriter& writer, std::size_t indent,
                 {values_text(comparison)},
                 {change_text(comparison), style},
                 {limit_of(comparison), comparison.over_ceiling ? style : Style::dim},
-                {comparison.status == Status::warned ? "(warning)" : "", style}},
+                {comparison.status == Status::warned ? "(warning)" : "", style},
+                {trend_text(comparison), Style::dim}},
                indent + 4);
+  const auto drift = drift_lines(comparison);
+  for (std::size_t i = 0; i < drift.size(); ++i)
+    writer.paragraph(indent + (i == 0 ? 2 : 4), drift[i]);
   if (const auto spread = spread_text(comparison); !spread.empty()) {
     writer.paragraph(indent + 2, spread + "; " + judged_run_text(comparison),
                      {"unsteady:", Style::yellow});

@@ -6,7 +6,7 @@
  * @typedef {{key: string, label: string, unit: string}} Metric
  * @typedef {{metric: string, current: number, baseline: ?number, status: string, change: string,
  *   limit: string, ceiling: string, noiseFloor: string, headroom: ?number, spread: string,
- *   judged: string}} Comparison
+ *   judged: string, trend: string, drift: string}} Comparison
  * @typedef {{id: string, state: string, isSetup: boolean, hint: string, culprits: string[],
  *   comparisons: Comparison[], index: number}} Test
  * @typedef {{name: string, calls: number, ir: number}} Call

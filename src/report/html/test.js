@@ -12,7 +12,8 @@ function comparisonsCard(test, metrics) {
       el('span', {}, capitalised(label), comparison.spread &&
           el('small', 'warned', `unsteady: ${comparison.spread}; ${comparison.judged}`)),
       formatValue(unit, comparison.baseline),
-      el('span', comparison.ceiling && comparison.status, formatValue(unit, comparison.current)),
+      el('span', comparison.ceiling && comparison.status, formatValue(unit, comparison.current),
+          comparison.trend && el('small', {title: 'The recorded commits'}, comparison.trend)),
       comparison.change && el('span', comparison.status, comparison.change),
       comparison.limit && el('span', comparison.ceiling && comparison.status, comparison.limit,
           comparison.noiseFloor && el('small', {}, `noise floor ${comparison.noiseFloor}`)),
@@ -66,6 +67,8 @@ function testCards(report, test, body) {
     commandBox('To reproduce', body.reproduce),
     body.output && card('Output', '', el('pre', {tabindex: 0}, body.output)),
     comparisons,
+    ...test.comparisons.map(({metric, drift}) =>
+      drift && card('Drift', `The commits that moved ${metric}`, el('pre', {tabindex: 0}, drift))),
     ...body.blames.map((blame) => blameCard(blame, body.profile?.functions ?? [])),
     flameCard(body.flames),
     processesCard(body.processes),

@@ -1,0 +1,102 @@
+#include "app/with_history.h"
+
+#include <set>
+
+#include "history/exchange.h"
+#include "history/timeline.h"
+#include "judge/acceptance.h"
+#include "judge/drift.h"
+#include "judge/judge.h"
+#include "os/child.h"
+#include "util/text.h"
+#include "vcs/commits.h"
+
+namespace grindgate {
+namespace {
+
+std::string commit_before_change(const Repository& repository, const Project& project,
+                                 const std::optional<std::string>& review) {
+  if (project.baseline && !project.baseline->commit.empty()) return project.baseline->commit;
+  return review ? repository.merge_base(*review) : repository.commit_named("HEAD");
+}
+
+void judge_with_history(Verdict& verdict, const Records& records, const Project& project,
+                        const Results& results, const std::optional<std::string>& review,
+                        bool is_required) {
+  const Repository& repository = records.repository();
+  const std::string& since = project.config.drift_since;
+  const std::string newest = commit_before_change(repository, project, review);
+  // Until the first tag that matches, drift counts from the first record.
+  const std::string oldest = resolve_since(repository, since, newest).value_or("");
+  std::set<std::string> ids;
+  for (const TestVerdict* test : verdict.tests_and_setups())
+    ids.insert(test->baseline != nullptr ? test->baseline->id : test->id);
+  const History history = read_history(
+      records,
+      {{newest, oldest}, [&](const std::string& id) { return ids.contains(id); }, &results});
+  if (history.recorded == 0) {
+    if (!is_required) return;
+    throw refusal("no commit from {} to {} has a record; \"grindgate record --backfill\" adds them",
+                  since, newest.substr(0, 10));
+  }
+  std::size_t first = history.commits.size();
+  for (const TestHistory& test : history.tests)
+    first = std::min<std::size_t>(first, test.points.front().commit);
+  if (is_required && !oldest.empty() && first > 0 && first < history.commits.size())
+    verdict.notices.emplace_back(DriftCountedFrom{since, history.commits[first].commit});
+  judge_drift(verdict, results, project.config.budgets, {history, since, project.baseline_is_base});
+}
+
+std::string trailer_command(const std::vector<std::string>& patterns) {
+  std::vector<std::string> command = {"git", "commit", "--allow-empty", "-m",
+                                      "Accept the new costs"};
+  for (const std::string& pattern : patterns)
+    command.insert(command.end(), {"--trailer", "Grindgate-Accept: " + pattern});
+  return shell_command(command);
+}
+
+}  // namespace
+
+void add_drift(Verdict& verdict, const Project& project, const Results& results,
+               const std::optional<std::string>& review) {
+  const bool is_required = limits_drift(verdict, project.config.budgets);
+  bool has_repository = false;
+  try {
+    const Repository repository(".");
+    has_repository = true;
+    if (is_required && Records(repository).tip().empty()) fetch_history(repository);
+    const Records records(repository);
+    if (!records.tip().empty()) {
+      judge_with_history(verdict, records, project, results, review, is_required);
+    } else if (is_required) {
+      throw refusal("the repository has no history; \"grindgate record\" starts one");
+    }
+  } catch (const Error& error) {
+    if (DeferredInterrupts::is_pending()) throw;
+    if (is_required) {
+      add_problem(verdict, ExitCode::not_measured, DriftNotChecked{error.what()});
+    } else if (has_repository) {
+      verdict.notices.emplace_back(HistoryUnreadable{error.what()});
+    }
+  }
+}
+
+void add_trailers(Verdict& verdict, const Project& project, const Results& results) {
+  constexpr std::size_t most_in_command = 10;
+  const std::string base = project.baseline ? project.baseline->commit : "";
+  if (base.empty()) return;
+  try {
+    const auto trailers =
+        accept_trailers(Repository("."), base, results.commit.empty() ? "HEAD" : results.commit);
+    apply_trailers(verdict, results, trailers, base.substr(0, 10));
+  } catch (const Error& error) {
+    if (DeferredInterrupts::is_pending()) throw;
+    if (!trailers_needed(verdict).empty())
+      verdict.notices.emplace_back(TrailersUnreadable{error.what()});
+  }
+  auto needed = trailers_needed(verdict);
+  if (needed.size() > most_in_command) needed = {"*"};
+  if (!needed.empty()) verdict.accept_command = trailer_command(needed);
+}
+
+}  // namespace grindgate

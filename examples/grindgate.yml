@@ -9,3 +9,6 @@ budgets:
   - tests: "index_tests::Similarity.*"
     peak_heap: 4 MiB
     d1_miss_rate: {max: 15%}
+  - tests: "index_tests::Sizes/Indexing.AddsDocuments/{n}"
+    ir: {growth: n}
+    peak_heap: {growth: n}

@@ -29,6 +29,16 @@ TEST(Index, SearchesThousandsOfDocuments) {
   EXPECT_EQ(index_of(3000).search("word39 word40"), (std::vector<int>{0, 1560}));
 }
 
+// The same work at five sizes, from which grindgate tells how its cost grows.
+using Indexing = testing::TestWithParam<int>;
+
+TEST_P(Indexing, AddsDocuments) {
+  text::Index index;
+  for (int number = 0; number < GetParam(); ++number) EXPECT_EQ(index.add("same words"), number);
+}
+
+INSTANTIATE_TEST_SUITE_P(Sizes, Indexing, testing::Values(16, 32, 64, 128, 256));
+
 TEST(Similarity, FindsTheCentralDocument) {
   text::Similarity similarity(1000);
   similarity.set(7, 8, 0.5F);

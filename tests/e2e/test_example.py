@@ -21,7 +21,7 @@ def test_each_regression_alone_fails_the_gate(gate: Gate) -> None:
     gate("accept").expect(0)
     baseline = (gate.folder / "grindgate.baseline.json").read_text()
     assert str(gate.folder) not in baseline and "seconds" not in baseline
-    gate("run").expect(0, "4 unchanged")
+    gate("run").expect(0, "9 unchanged", "instructions n, peak heap n")
     gate("accept").expect(0)
     assert (gate.folder / "grindgate.baseline.json").read_text() == baseline
 
@@ -34,6 +34,8 @@ def test_each_regression_alone_fails_the_gate(gate: Gate) -> None:
         failure = ElementTree.parse(run.out / "junit.xml").find(".//testcase/failure")
         assert failure is not None and metric in failure.attrib["message"]
         assert re.search(rf"^\|.*{case}.*\| {metric} \|", (run.out / "report.md").read_text(), re.M)
+        if regression == "instructions":
+            gate("run", "--filter", "*::Sizes/*").expect(1, "text::add_posting grows as n² (was n)")
     assert run.counters(case)["Ir"] == before[case]["counters"]["Ir"]
 
 

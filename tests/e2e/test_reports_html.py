@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 from browser import Browser
 from flame_project import changed_project
-from harness import Gate
+from harness import Gate, build
 from sample_results import (HOSTILE, hostile_run, measured, mixed_run, profile, site, store,
                             with_profile)
 
@@ -289,3 +289,13 @@ def test_a_real_change_in_the_flame_graph_and_the_source(gate: Gate, page: Brows
     # The line is two further down than in the merge base.
     assert re.search(r" 5 [^;]*;[^;]*;[^}]*} 1,20\d,\d{3} 2,40\d,\d{3} ",
                      card(page, "Hot source lines"))
+
+
+def test_a_series_is_plotted_by_function_beside_its_baseline(gate: Gate, page: Browser) -> None:
+    command = ("run", "--name", "load", "--sizes", "16,32,64,128")
+    gate(*command, build("sized.c"), "--", "{n}").expect(0)
+    gate("accept").expect(0)
+    page.open(gate(*command, build("sized.c", "-DSEARCH"), "--", "{n}").out / "report.html")
+    assert "is_new grows as n² (was n)" in card(page, "Growth")
+    assert {"is_new", "is_new, baseline", "prepare", "The whole test"} <= set(
+        page.texts(".series polyline title"))

@@ -1,0 +1,74 @@
+"""Drift over the recorded history, trailers that accept a change, and gains that must be accepted."""
+
+import shlex
+from pathlib import Path
+
+from git_project import BUILD, CONFIG, GIT_ENV, Repo, source, stored
+from harness import Gate
+
+DRIFT = CONFIG + "drift_since: v*\nbudgets: [{tests: '*', ir: {max_drift: 5%}}]\n"
+
+
+def with_rounds(repo: Repo, rounds: float, *message: str) -> str:
+    repo.write({"data/rounds.txt": str(round(rounds))})
+    repo.git("commit", "--all", "--message", f"Run {round(rounds)} rounds", *message)
+    return repo.git("rev-parse", "HEAD")
+
+
+def test_ten_small_rises_go_red_on_the_third(tmp_path: Path) -> None:
+    repo = Repo.start(tmp_path / "repo", {"grindgate.yml": DRIFT}).build()
+    Repo(tmp_path).git("init", "--bare", "--initial-branch=main", "origin.git")
+    repo.git("remote", "add", "origin", tmp_path / "origin.git")
+    repo.git("tag", "v1")
+    gate = Gate(repo.folder)
+    gate("run").expect(3, "max_drift cannot be checked", "has no history")
+    gate("record", "--push", env=GIT_ENV).expect(0)
+    commits = []
+    for step in range(1, 11):
+        commits.append(with_rounds(repo, 100_000 * 1.019 ** step)[:10])
+        run = gate("run", "--against", "HEAD^").expect(0 if step < 3 else 1)
+        if step == 3:
+            run.expect(1, "over max_drift 5%", *commits[:2], "Run 101900 rounds", "this change")
+            assert commits[0] in (run.out / "report.md").read_text()
+        gate("record", "--push", env=GIT_ENV).expect(0)
+    gate("history", "work").expect(0, *(commit[:7] for commit in commits))
+
+    repo.commit({"README": "Nothing that costs"})
+    gate("run", "--against", "HEAD^").expect(0, "1 test drifted")
+    gate("record", env=GIT_ENV).expect(0)
+    with_rounds(repo, 150_000, "--message", "Grindgate-Accept: work")
+    gate("run", "--against", "HEAD^").expect(0, "ACCEPTED work", "Grindgate-Accept: work")
+    gate("record", "--push", env=GIT_ENV).expect(0)
+    with_rounds(repo, 152_000)
+    repo.git("push", "origin", "main", "v1")
+    clone = Repo(tmp_path / "origin.git").checkout(tmp_path / "clone", "main", depth=2).build()
+    assert "drifted" not in Gate(clone.folder)("run", "--against", "HEAD^").expect(0).output
+
+
+def test_the_suggested_trailer_accepts_once_and_lifts_no_ceiling(tmp_path: Path) -> None:
+    repo = Repo.start(tmp_path / "repo")
+    gate = Gate(repo.folder)
+    against = ("run", "--against", "main", "--build-command", BUILD)
+    repo.branch({"src/work.c": source(2)})
+    repo.build()
+    command = gate(*against).expect(1).output.split("To accept these figures:")[1].strip()
+    repo.git(*shlex.split(command.splitlines()[0])[1:])
+    run = gate(*against).expect(0, "ACCEPTED work", "in spin")
+    assert "a commit accepts them" in (run.out / "report.md").read_text()
+    repo.write({"grindgate.yml": CONFIG + "budgets: [{tests: work, ir: 700k}]"})
+    gate(*against).expect(1, "max 700,000")
+    repo.git("checkout", "--force", "-B", "main")
+    repo.branch({"src/work.c": source(3)})
+    repo.build()
+    gate(*against).expect(1)
+
+
+def test_on_improved_fails_until_the_gain_is_accepted(gate: Gate) -> None:
+    gate.write("grindgate.baseline.json", stored(work=1_000_000))
+    gate.write("results.json", stored(work=830_000))
+    gate("compare", "results.json").expect(0, "1 improved")
+    gate.write("grindgate.yml", "on_improved: fail")
+    run = gate("compare", "results.json").expect(1, "1 test improved, which must be accepted")
+    assert 'type="improved"' in (run.out / "junit.xml").read_text()
+    gate("accept", "--from", "results.json").expect(0)
+    gate("compare", "results.json").expect(0, "1 unchanged")

@@ -1,5 +1,7 @@
 #include "app/command_line.h"
 
+#include <fmt/ranges.h>
+
 #include "util/glob.h"
 #include "util/text.h"
 
@@ -38,6 +40,8 @@ std::string reproduce_command(const RunRequest& request, const std::string& id,
   }
   const BinarySource* binaries = tests.binaries();
   if (binaries != nullptr) line.add("--name", binaries->name);
+  if (tests.overrides.sizes)
+    line.add("--sizes", fmt::format("{}", fmt::join(*tests.overrides.sizes, ",")));
   line.add("--valgrind", request.measure.valgrind);
   line.add("--working-directory", tests.overrides.working_directory);
   if (tests.overrides.isolation)

@@ -1,6 +1,6 @@
 #include "config/writer.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/emitter.h>
 
 #include <algorithm>
@@ -39,6 +39,8 @@ std::string targets_text(const std::vector<Target>& targets) {
     std::ranges::transform(target.command, command.begin(), yaml_string);
     text += fmt::format("  - name: {}\n    command: [{}]\n", yaml_string(target.name),
                         join(command, ", "));
+    if (!target.sizes.empty())
+      text += fmt::format("    sizes: [{}]\n", fmt::join(target.sizes, ", "));
     if (target.working_directory != "." && target.working_directory != "./")
       text += "    working_directory: " + yaml_string(target.working_directory) + '\n';
   }

@@ -109,7 +109,8 @@ bool outgrows_at_every_step(const CostsBySize& costs, Growth growth) {
 // Whether the term is there at all sizes and does not fade, though it is not steady.
 bool has_lasting_term(const CostsBySize& costs, Growth growth) {
   const Numbers found = coefficients(costs, growth);
-  return std::ranges::min(found) > 0 && found.back() >= 0.7 * found.front() &&
+  const auto [low, high] = std::ranges::minmax(found);
+  return low > 0 && high <= 3 * low && found.back() >= 0.7 * found.front() &&
          share_of_term(costs, growth) >= (found.size() > 2 ? 0.03 : 0.1);
 }
 

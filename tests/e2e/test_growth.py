@@ -1,13 +1,18 @@
 """Series of sizes, and limits on how their costs grow."""
 
 import json
+import os
 import shlex
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from harness import GTEST, Gate, Run, build
 
+BUILDS = [("g++", "-O2"), ("clang++", "-O0")]
+if os.environ.get("GRINDGATE_ALL_COMBINATIONS"):
+    BUILDS += [("g++", "-O0"), ("clang++", "-O2")]
 PATTERN_RULES = """\
 budgets:
   - tests: "*/{n}"
@@ -30,14 +35,17 @@ def failures_of(run: Run) -> dict[str, str]:
             for failure in case.iter("failure")}
 
 
+def patterns(compiler: str, level: str) -> Path:
+    return build("growth.cpp", level, "-std=c++17", "-gdwarf-4", *GTEST, compiler=compiler)
+
+
 def install(gate: Gate, *flags: str) -> None:
     shutil.copy(build("sized.c", *flags), gate.folder / "load")
 
 
 def test_quadratic_patterns_are_red_with_their_function(gate: Gate) -> None:
     gate.write("grindgate.yml", PATTERN_RULES.split('  - tests: "*/Linear')[0])
-    run = gate("run", build("growth.cpp", *GTEST), "--filter", "*/Quadratic.*",
-               "--filter", "*/Hidden.*").expect(1)
+    run = gate("run", patterns("g++", "-O2"), "--filter", "*/Quadratic.*", "--filter", "*/Hidden.*").expect(1)
     failures = {name.split(".")[1].split("/")[0]: text for name, text in failures_of(run).items()}
     guilty = {name: name for name in [
         "remove_duplicates", "erase_front", "strlen_of_lines", "concatenate", "index_list",
@@ -53,11 +61,10 @@ def test_quadratic_patterns_are_red_with_their_function(gate: Gate) -> None:
         assert series_of(run)[f"growth::Sizes/Quadratic.{case}/{{n}}"] in ("warned", "regressed")
 
 
-@pytest.mark.parametrize("compiler", ["g++", "clang++"])
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("compiler, level", BUILDS)
 def test_containers_and_sorts_are_green(gate: Gate, compiler: str, level: str) -> None:
     gate.write("grindgate.yml", PATTERN_RULES)
-    program = build("growth.cpp", level, "-gdwarf-4", *GTEST, compiler=compiler)
+    program = patterns(compiler, level)
     states = list(series_of(gate("run", program, "--filter", "*/Linear*").expect(0)).values())
     assert len(states) == 16 and states.count("new") >= 14, states
 

@@ -1,4 +1,4 @@
-"""Drift over the recorded history, trailers that accept a change, and gains that must be accepted."""
+"""Drift over the history, trailers that accept a change, and gains that must be accepted."""
 
 import shlex
 from pathlib import Path

@@ -102,15 +102,17 @@ def test_init_keeps_the_sizes(gate: Gate) -> None:
 
 
 def test_a_size_reaches_a_framework_through_the_environment(gate: Gate) -> None:
-    gate.configure([build("renamed.cpp", '-DWORK=parse(atol(getenv("N")))', "-DNAME=Parse", *GTEST)],
-                   env={"N": "{n}"}, sizes=[1000, 2000, 4000, 8000], tools="callgrind")
-    run = gate("run").expect(0, "t::Csv.Parse/n={n} instructions n", "t::Csv.Trivial/n={n} instructions 1")
+    program = build("renamed.cpp", '-DWORK=parse(atol(getenv("N")))', "-DNAME=Parse", *GTEST)
+    gate.configure([program], env={"N": "{n}"}, sizes=[1000, 2000, 4000, 8000], tools="callgrind")
+    run = gate("run").expect(
+        0, "t::Csv.Parse/n={n} instructions n", "t::Csv.Trivial/n={n} instructions 1")
     counts = [run.counters(f"Csv.Parse/n={size}")["Ir"] for size in (1000, 2000, 4000)]
     assert counts[2] - counts[1] == 2 * (counts[1] - counts[0]) > 0
 
 
 def test_a_series_stays_in_one_shard(gate: Gate) -> None:
-    gate.write("grindgate.yml", SIZED + "tools: callgrind\nbudgets: [{tests: '*', ir: {growth: n}}]")
+    gate.write("grindgate.yml",
+               SIZED + "tools: callgrind\nbudgets: [{tests: '*', ir: {growth: n}}]")
     install(gate, "-DSEARCH")
     runs = [gate("run", "--shard", f"{i}/2", "--out", f"out{i}") for i in (1, 2)]
     assert sorted((run.code, len(run.tests)) for run in runs) == [(0, 0), (1, 5)]

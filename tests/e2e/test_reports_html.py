@@ -298,4 +298,4 @@ def test_a_series_is_plotted_by_function_beside_its_baseline(gate: Gate, page: B
     page.open(gate(*command, build("sized.c", "-DSEARCH"), "--", "{n}").out / "report.html")
     assert "is_new grows as n² (was n)" in card(page, "Growth")
     assert {"is_new", "is_new, baseline", "prepare", "The whole test"} <= set(
-        page.evaluate("[...document.querySelectorAll('polyline')].map((line) => line.textContent)"))
+        page.evaluate("[...document.querySelectorAll('polyline')].map((one) => one.textContent)"))

@@ -33,13 +33,15 @@ function plotShapes(sizes, curves, unit, width) {
 
   const grid = Array.from({length: high - low + 1}, (_, i) => base ** (low + i)).flatMap((cost) => [
     svg('line', {class: 'grid', x1: left, x2: width - right, y1: y(cost), y2: y(cost)}),
-    svg('text', {x: left - 8, y: y(cost) + 4, 'text-anchor': 'end'}, formatValue(unit, cost)),
+    svg('text', {x: left - 8, y: y(cost) + 4, 'text-anchor': 'end'},
+        unit === 'bytes' ? formatBytes(cost) : cost.toLocaleString('en', {notation: 'compact'})),
   ]);
   let labelled = -Infinity;
   const axis = sizes.filter((size) => x(size) - labelled > 48 && (labelled = x(size))).map((size) =>
     svg('text', {x: x(size), y: height - 8, 'text-anchor': 'middle'}, `n=${formatCount(size)}`));
   const lines = curves.flatMap((curve, index) => [curve.costsBefore, curve.costs].map((values) => {
-    const points = sizes.flatMap((size, i) => (values[i] ? [`${x(size)},${y(Number(values[i]))}`] : []));
+    const points = sizes.flatMap(
+        (size, i) => (values[i] ? [`${x(size)},${y(Number(values[i]))}`] : []));
     const isBefore = values === curve.costsBefore;
     return svg('polyline', {
       'points': points.join(' '), 'fill': 'none', 'style': `stroke: var(${CURVE_COLOURS[index]})`,
@@ -67,7 +69,7 @@ function growthPlot({sizes}, growth, unit) {
   new ResizeObserver(draw).observe(chart);
   const last = sizes.length - 1;
   const rows = curves.map((curve, index) => [
-    el('span', {}, el('b', {'style': `color: var(${CURVE_COLOURS[index]})`, 'aria-hidden': 'true'}, '━ '),
+    el('div', {class: 'curve', style: `border-color: var(${CURVE_COLOURS[index]})`},
         curve.name ? nameCell(curve.name, curve.place) : 'The whole test',
         curve.finding && el('small', curve.status, curve.finding)),
     curve.growthBefore, el('span', curve.status, curve.growth),
@@ -98,8 +100,10 @@ function seriesCard({series, metrics}) {
   const folds = series.map((one, index) => {
     const shown = one.growths.find(({status}) => status === 'broken') ??
         one.growths.find(({status}) => status === 'warned') ?? one.growths[0];
-    const unitOf = (/** @type {Growth} */ {metric}) => metrics.find(({key}) => key === metric)?.unit;
-    return lazyFold([badge(one.state), ' ', el('code', {}, one.id), el('small', 'muted', one.summary)],
+    const unitOf = (/** @type {Growth} */ {metric}) =>
+      metrics.find(({key}) => key === metric)?.unit;
+    return lazyFold(
+        [badge(one.state), ' ', el('code', {}, one.id), el('small', 'muted', one.summary)],
         index < 3 && one.state === 'regressed', () => [
           one.advice && el('p', 'muted', one.advice),
           ...one.growths.map((growth) => lazyFold(

@@ -13,6 +13,6 @@ include(../cmake/Folders.cmake)
 
 # A folder uses only folders that come before it.
 foreach(folder util protocol model frameworks profile backend config judge report os vcs store
-    history discover exec app cli probe)
+    history discover cache exec app cli probe)
   add_subdirectory(${folder})
 endforeach()

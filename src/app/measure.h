@@ -20,9 +20,13 @@ struct MeasureSetup {
   // Unset where two commits are compared, so that a test falls into the same shard in both.
   bool balance_shards = true;
   bool filters_must_match = true;
+
+  // Otherwise it is a checkout of some commit, whose results are compared but not judged.
+  bool is_work_tree() const { return source_root.empty(); }
 };
 
 // Measures the workload, and measures again each test that breaks one of the project's budgets.
+// Results that the request's cache has are reused.
 Results measure_workload(const Project& project, const MeasureRequest& request,
                          const Workload& workload, const MeasureSetup& setup, Console& console);
 

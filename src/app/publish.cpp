@@ -1,13 +1,19 @@
 #include "app/publish.h"
 
+#include <algorithm>
+
+#include "app/changes.h"
 #include "app/command_line.h"
 #include "app/with_history.h"
 #include "judge/acceptance.h"
+#include "app/dropped_profiles.h"
 #include "judge/blame.h"
 #include "judge/judge.h"
 #include "judge/merge_base.h"
 #include "judge/review.h"
 #include "model/matching.h"
+#include "model/stopped_early.h"
+#include "report/commands_text.h"
 #include "report/reports.h"
 #include "store/json.h"
 #include "store/stored_results.h"
@@ -83,24 +89,40 @@ void add_review(Verdict& verdict, const std::string& ref, const Project& project
   }
 }
 
-// How the work tree differs from the code that the baseline was measured on, if that is known. A
-// stored baseline names no commit, since every accept would then conflict with every other. The
-// merge base of the review stands in for it, or else the commit that last changed the baseline.
-std::optional<SourceDiff> diff_since_baseline(const Project& project, const PublishRequest& request,
-                                              const Results& results) {
+std::optional<SourceDiff> diff_for_culprits(const Project& project, const PublishRequest& request,
+                                            const Results& results) {
   if (!project.baseline) return std::nullopt;
   try {
     const Repository repository(".");
     // Stored results may be of another commit than the one that is checked out.
     if (!results.commit.empty() && results.commit != repository.clean_head()) return std::nullopt;
-    std::string commit = project.baseline->commit;
-    if (commit.empty() && request.report.review)
-      commit = repository.merge_base(*request.report.review);
-    if (commit.empty()) commit = repository.last_change(project.baseline_path);
-    return commit.empty() ? std::nullopt : repository.diff_since(commit);
+    return diff_since_baseline(repository, project, request.report.review);
   } catch (const Error&) {
     // The diff only makes the culprits more precise.
     return std::nullopt;
+  }
+}
+
+// A run that stopped at a regression has done what it was asked to. If nothing in it fails any
+// more, as after an accept, the tests that it did not measure remain a problem.
+void excuse_early_stop(Verdict& verdict) {
+  const auto all = verdict.tests_and_setups();
+  const auto* problem =
+      verdict.problems.size() == 1 ? std::get_if<StoredMessage>(verdict.problems.data()) : nullptr;
+  if (problem == nullptr || !is_stopped_early(problem->text) ||
+      std::ranges::none_of(all, &TestVerdict::fails))
+    return;
+  verdict.notices.emplace_back(StoredMessage{problem->text + '.'});
+  verdict.problems.clear();
+  if (std::ranges::count(all, TestState::error, &TestVerdict::state) == 0)
+    verdict.exit_code = ExitCode::over_budget;
+}
+
+void clear_dropped(Results& results, const Results& original, const DroppedProfiles& dropped) {
+  for (const auto list : {&Results::tests, &Results::setups}) {
+    for (std::size_t i = 0; i < (results.*list).size(); ++i) {
+      if (dropped.contains(&(original.*list)[i])) (results.*list)[i].profiles.clear();
+    }
   }
 }
 
@@ -108,30 +130,54 @@ std::optional<SourceDiff> diff_since_baseline(const Project& project, const Publ
 
 ExitCode publish(const Project& project, const PublishRequest& request, const Results& measured,
                  OutputFolder& out, Console& console) {
-  const auto edited = with_old_ids_selected(measured, project.baseline_or_null());
+  // Profiles that an earlier command left are not this one's to remove.
+  const KeepProfiles keep = out.keeps_profiles()
+                                ? KeepProfiles::all
+                                : request.report.keep_profiles.value_or(project.config.keep_profiles);
+  const Results* base = project.baseline_is_base ? project.baseline_or_null() : nullptr;
+  auto edited = with_old_ids_selected(measured, project.baseline_or_null());
+  if (!edited && keep != KeepProfiles::all) edited = measured;
   const Results& results = edited ? *edited : measured;
   Verdict verdict = verdict_on(project, request, results);
+  excuse_early_stop(verdict);
+  if (std::string text = reuse_text(results, base); !text.empty())
+    verdict.notices.emplace_back(StoredMessage{std::move(text)});
   std::optional<Results> old_baseline;
   if (request.report.review)
     add_review(verdict, *request.report.review, project, request, results, old_baseline);
   add_drift(verdict, project, results, request.report.review);
   if (project.baseline_is_base) add_trailers(verdict, project, results);
 
+  // The reports still show the details of the profiles that are dropped, but do not link to them.
+  const DroppedProfiles dropped = profiles_to_drop(keep, verdict, results, base);
+  if (edited) clear_dropped(*edited, results, dropped);
   const auto details = [&](const TestResult& test) -> std::optional<Detail> {
     try {
-      return load_detail(out.path(), test);
+      const auto folder = dropped.find(&test);
+      if (folder == dropped.end()) return load_detail(out.path(), test);
+      auto detail = load_detail(out.path(), {.profiles = folder->second});
+      if (detail) detail->files.clear();
+      return detail;
     } catch (const Error&) {
       // The verdict does not depend on the details, so a damaged file only costs its charts.
       return std::nullopt;
     }
   };
   const bool has_moved = verdict.count(TestState::unchanged) < verdict.tests.size();
-  const auto diff = has_moved ? diff_since_baseline(project, request, results) : std::nullopt;
+  const auto diff = has_moved ? diff_for_culprits(project, request, results) : std::nullopt;
   if (diff) explain_with_sources(verdict, *diff);
   if (!out.keeps_results()) out.write(results_name, results_to_json(results));
   for (const ReportFormat& format : report_formats())
     out.write(format.file,
               format.write({verdict, details, request.paths.out, diff ? &*diff : nullptr}));
+  if (base != nullptr && !dropped.empty()) {
+    Results stored = *base;
+    clear_dropped(stored, *base, dropped);
+    out.write(base_name, results_to_json(stored));
+  }
+  std::set<std::string> folders;
+  for (const auto& [test, folder] : dropped) folders.insert(folder);
+  out.remove_profiles(folders);
   console.print(console_report(verdict, console.terminal(), request.paths.out));
   return verdict.exit_code;
 }

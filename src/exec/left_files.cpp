@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
-#include <ctime>
 #include <filesystem>
 #include <set>
 
@@ -44,12 +43,6 @@ std::string name_some(const std::set<std::string>& paths, const std::string& dir
 }
 
 }  // namespace
-
-FileTime file_time_now() {
-  timespec now{};
-  clock_gettime(CLOCK_REALTIME_COARSE, &now);
-  return std::chrono::seconds(now.tv_sec) + FileTime(now.tv_nsec);
-}
 
 void warn_of_left_files(const std::vector<const Job*>& jobs, FileTime start, TestResult& test) {
   if (test.outcome != Outcome::measured) return;

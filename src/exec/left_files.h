@@ -1,16 +1,11 @@
 #pragma once
 
-#include <chrono>
 #include <vector>
 
 #include "exec/queue.h"
+#include "os/files.h"
 
 namespace grindgate {
-
-using FileTime = std::chrono::nanoseconds;
-
-// The time that the kernel would give a file that changed now. It lags the system's clock.
-FileTime file_time_now();
 
 // Warns of the files that a test's runs used, that changed after `start` and that still exist. Call
 // it when every run has ended, since a tear-down may yet remove a file. `jobs` are the test's runs.

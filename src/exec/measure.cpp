@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <future>
 #include <map>
+#include <mutex>
+#include <set>
 
 #include "exec/kept_profiles.h"
 #include "exec/left_files.h"
@@ -82,12 +84,38 @@ TestResult result_of(const PlannedTest& planned, const std::vector<const Job*>& 
   return test;
 }
 
-void run_session(const ExecContext& context, Queue& queue, const Assignment& assignment,
-                 KeptProfiles& kept) {
-  const Case wanted = assignment.job != nullptr ? *assignment.job->test->test_case : Case{};
-  ValgrindSession session(context.installation, plan_for(assignment), wanted, context.index, kept);
-  Worker worker(queue, assignment, session);
-  serve(session, worker);
+// Returns what each of the session's tests used, if `records` is set.
+std::map<std::size_t, Recordings> run_session(const ExecContext& context, Queue& queue,
+                                              Assignment assignment, KeptProfiles& kept,
+                                              bool records) {
+  // A failure is confirmed without watching, in case that was its cause.
+  if (records && assignment.mode == RunMode::alone) {
+    std::map<std::size_t, Recordings> tests = run_session(context, queue, assignment, kept, false);
+    tests[assignment.job->test_index] = {
+        std::make_shared<const Recording>(Recording{.obstacle = "passed only when it ran alone"})};
+    return tests;
+  }
+  Recorder recorder;
+  if (records) assignment.recorder = &recorder;
+  if (records && assignment.job != nullptr) recorder.begin_test(assignment.job->test_index);
+  const auto watch = [&](Command& command, const Sandbox& sandbox) {
+    if (records) recorder.watch(command, sandbox.path());
+  };
+  {
+    const Case wanted = assignment.job != nullptr ? *assignment.job->test->test_case : Case{};
+    ValgrindSession session(context.installation, plan_for(assignment), wanted, context.index, kept,
+                            watch);
+    Worker worker(queue, assignment, session);
+    serve(session, worker);
+  }
+  return recorder.finish();
+}
+
+// A job that is not done is dropped once another job of its test has failed.
+bool is_finished(const std::vector<const Job*>& jobs) {
+  return std::ranges::all_of(jobs, &Job::done) || std::ranges::any_of(jobs, [](const Job* job) {
+           return job->done && is_failure(job->report.outcome);
+         });
 }
 
 }  // namespace
@@ -102,37 +130,93 @@ Conditions conditions_of(const Program& program, const Installation& installatio
   return conditions;
 }
 
-Measured measure(const std::vector<PlannedTest>& tests, const ExecContext& context,
-                 const std::filesystem::path& folder) {
-  const FileTime start = file_time_now();
-  KeptProfiles kept(folder);
-  Queue queue(tests, context.jobs, context.on_progress);
-  const auto work = [&] {
+struct Measurement::State {
+  std::vector<PlannedTest> tests;
+  const ExecContext& context;
+  KeptProfiles kept;
+  bool records_inputs;
+  FileTime start = file_time_now();
+  Queue queue{tests, context.jobs, context.on_progress};
+  std::map<std::size_t, std::vector<const Job*>> unfinished;  // the jobs, by test
+  std::map<const Program*, int> native_failures;
+  std::mutex mutex;  // for `recordings`
+  std::map<std::size_t, Recordings> recordings;
+
+  void work() {
     try {
       while (const auto assignment = queue.begin_session()) {
-        run_session(context, queue, *assignment, kept);
+        const auto recorded = run_session(context, queue, *assignment, kept, records_inputs);
         queue.end_session(*assignment);
+        const std::lock_guard lock(mutex);
+        for (const auto& [test, more] : recorded)
+          std::ranges::copy(more, std::back_inserter(recordings[test]));
       }
     } catch (...) {
       queue.stop();
       throw;
     }
-  };
+  }
+
+  void set_order(const Urgency& urgency) {
+    queue.release();
+    std::set<std::size_t> first;
+    for (const auto& [i, jobs] : unfinished) {
+      if (urgency.goes_first && urgency.goes_first(tests[i])) first.insert(i);
+    }
+    if (!first.empty()) queue.hold_all_but(first, urgency.at_any_cost);
+    queue.hold_at_suspect(
+        [is_suspect = urgency.is_suspect](const Job& job) {
+          return is_suspect && is_suspect({.id = job.test->id,
+                                           .outcome = job.report.outcome,
+                                           .counters = job.figures.counters,
+                                           .parameter = job.test->test_case->parameter});
+        },
+        urgency.at_any_cost);
+  }
+
+  FinishedTest finish(std::size_t i, const std::vector<const Job*>& jobs) {
+    TestResult test = result_of(tests[i], jobs, native_failures[tests[i].program]);
+    if (test.outcome == Outcome::measured) test.profiles = kept.folder_of(i);
+    warn_of_left_files(jobs, start, test);
+    return {i, std::move(test), std::move(recordings[i])};
+  }
+};
+
+Measurement::Measurement(std::vector<PlannedTest> tests, const ExecContext& context,
+                         const std::filesystem::path& folder, bool records_inputs)
+    : state_(new State{std::move(tests), context, KeptProfiles(folder), records_inputs}) {
+  for (const Job& job : state_->queue.jobs()) state_->unfinished[job.test_index].push_back(&job);
+}
+
+Measurement::~Measurement() = default;
+
+std::vector<FinishedTest> Measurement::run(const Urgency& urgency) {
+  State& state = *state_;
+  state.set_order(urgency);
   std::vector<std::future<void>> threads;
-  while (threads.size() < std::min<std::size_t>(context.jobs, queue.jobs().size()))
-    threads.push_back(std::async(std::launch::async, work));
+  while (threads.size() < std::min<std::size_t>(state.context.jobs, state.queue.jobs().size()))
+    threads.push_back(std::async(std::launch::async, [&] { state.work(); }));
   for (auto& thread : threads) thread.get();
 
-  std::vector<std::vector<const Job*>> jobs(tests.size());
-  for (const Job& job : queue.jobs()) jobs[job.test_index].push_back(&job);
-  Measured measured{{}, {queue.notices().begin(), queue.notices().end()}};
-  std::map<const Program*, int> native_failures;
-  for (std::size_t i = 0; i < tests.size(); ++i) {
-    TestResult& test = measured.tests.emplace_back(
-        result_of(tests[i], jobs[i], native_failures[tests[i].program]));
-    if (test.outcome == Outcome::measured) test.profiles = kept.folder_of(i);
-    warn_of_left_files(jobs[i], start, test);
+  const bool is_last = !state.queue.holds_jobs();
+  std::vector<FinishedTest> finished;
+  for (const auto& [i, jobs] : state.unfinished) {
+    if (is_last || is_finished(jobs)) finished.push_back(state.finish(i, jobs));
   }
+  for (const FinishedTest& test : finished) state.unfinished.erase(test.index);
+  return finished;
+}
+
+std::vector<std::string> Measurement::notices() const {
+  return {state_->queue.notices().begin(), state_->queue.notices().end()};
+}
+
+Measured measure(const std::vector<PlannedTest>& tests, const ExecContext& context,
+                 const std::filesystem::path& folder) {
+  Measurement measurement(tests, context, folder, false);
+  Measured measured;
+  for (FinishedTest& test : measurement.run({})) measured.tests.push_back(std::move(test.result));
+  measured.notices = measurement.notices();
   return measured;
 }
 

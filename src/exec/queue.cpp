@@ -17,6 +17,8 @@ constexpr int failures_to_confirm = 5;
 constexpr std::size_t jobs_per_server = 20;
 // The cost of a fork, in the time that callgrind takes for one instruction.
 constexpr double fork_cost = 5e6;
+// Less work than this, in the same unit, ends too soon to be worth holding back.
+constexpr double least_work_to_hold = 40 * fork_cost;
 
 // Which kind of session starts first, least urgent first.
 enum class Priority {
@@ -40,10 +42,6 @@ double weight_of(const Job& job) {
 }
 
 bool is_setup(const Program& program) { return program.target.region.kind == RegionKind::setup; }
-
-bool is_failure(Outcome outcome) {
-  return outcome != Outcome::measured && outcome != Outcome::skipped;
-}
 
 }  // namespace
 
@@ -173,6 +171,48 @@ void Queue::stop() {
   for (JobGroup& group : groups_) group.waiting.clear();
 }
 
+void Queue::hold(const std::set<std::size_t>& except, bool at_any_cost) {
+  const auto is_held = [&](const Job* job) { return !except.contains(job->test_index); };
+  double work = 0;
+  for (const JobGroup& group : groups_) {
+    for (const auto& [mode, jobs] : group.waiting) {
+      for (const Job* job : jobs) work += is_held(job) ? weight_of(*job) : 0;
+    }
+  }
+  if (!at_any_cost && work < least_work_to_hold) return;
+  for (JobGroup& group : groups_) {
+    for (auto& [mode, jobs] : group.waiting) {
+      std::ranges::copy_if(jobs, std::back_inserter(group.held[mode]), is_held);
+      jobs.remove_if(is_held);
+    }
+  }
+}
+
+void Queue::hold_all_but(const std::set<std::size_t>& tests, bool at_any_cost) {
+  const std::lock_guard lock(mutex_);
+  hold(tests, at_any_cost);
+}
+
+void Queue::hold_at_suspect(Filter is_suspect, bool at_any_cost) {
+  const std::lock_guard lock(mutex_);
+  is_suspect_ = std::move(is_suspect);
+  suspects_at_any_cost_ = at_any_cost;
+}
+
+bool Queue::holds_jobs() {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(groups_, [](const JobGroup& group) {
+    return std::ranges::any_of(group.held, [](const auto& jobs) { return !jobs.second.empty(); });
+  });
+}
+
+void Queue::release() {
+  const std::lock_guard lock(mutex_);
+  for (JobGroup& group : groups_) {
+    for (auto& [mode, jobs] : group.held) group.waiting[mode].splice(group.waiting[mode].end(), jobs);
+  }
+}
+
 bool Queue::has(const Assignment& assignment, const Filter& filter) {
   const std::lock_guard lock(mutex_);
   return std::ranges::any_of(assignment.group->waiting[assignment.mode],
@@ -187,6 +227,7 @@ Job* Queue::claim(const Assignment& assignment, const Filter& filter) {
   Job* job = *found;
   waiting.erase(found);
   running_[job] = {};
+  if (assignment.recorder != nullptr) assignment.recorder->begin_test(job->test_index);
   return job;
 }
 
@@ -209,6 +250,11 @@ void Queue::note_run(const Assignment& assignment, const Job& job) {
   assignment.group->run_seconds += job.seconds;
   ++assignment.group->runs;
   if (have_run_.insert(&job).second) weight_done_ += weight_of(job);
+  if (assignment.recorder != nullptr) assignment.recorder->end_test(job.test_index);
+  if (is_suspect_ && is_suspect_(job)) {
+    hold({job.test_index}, suspects_at_any_cost_);
+    is_suspect_ = nullptr;
+  }
   report_progress();
 }
 
@@ -248,7 +294,8 @@ void Queue::finish(const Assignment& assignment, Job& job) {
   }
   // A hang is not worth waiting for twice.
   const bool was_alone =
-      job.mode == RunMode::alone || (job.mode == RunMode::own_process && workers_ == 1);
+      job.mode == RunMode::alone ||
+      (job.mode == RunMode::own_process && workers_ == 1 && assignment.recorder == nullptr);
   if (failed && !was_alone && job.report.outcome != Outcome::timed_out) {
     group.waiting[RunMode::alone].push_back(&job);
   } else {
@@ -261,8 +308,10 @@ void Queue::complete(Job& job) {
   if (!is_failure(job.report.outcome)) return;
   // The test's outcome is settled, so its jobs under other tools need not start.
   for (JobGroup& group : groups_) {
-    for (auto& [mode, jobs] : group.waiting)
-      jobs.remove_if([&](const Job* other) { return other->test == job.test; });
+    for (auto* lists : {&group.waiting, &group.held}) {
+      for (auto& [mode, jobs] : *lists)
+        jobs.remove_if([&](const Job* other) { return other->test == job.test; });
+    }
   }
 }
 

@@ -28,6 +28,10 @@ enum class RunMode {
 // Whether one session, a fork server, runs many jobs in this mode.
 inline bool is_forked(RunMode mode) { return mode <= RunMode::fork_before_main; }
 
+inline bool is_failure(Outcome outcome) {
+  return outcome != Outcome::measured && outcome != Outcome::skipped;
+}
+
 // One test under one tool.
 struct Job {
   const PlannedTest* test = nullptr;
@@ -52,6 +56,7 @@ struct JobGroup {
   Tool tool = Tool::callgrind;
   bool probe_selects_case = false;  // as in SessionPlan; switched off once it has failed to work
   std::map<RunMode, std::list<Job*>> waiting;
+  std::map<RunMode, std::list<Job*>> held;  // they wait again after Queue::release()
   double start_up_seconds = 0;  // of the latest fork server
   double run_seconds = 0;       // the sum over `runs`
   int runs = 0;
@@ -65,6 +70,7 @@ struct Assignment {
   RunMode mode = RunMode::own_process;
   bool probe_selects_case = false;
   Job* job = nullptr;  // null for a fork server, which claims its jobs one at a time
+  Recorder* recorder = nullptr;  // if set, it is told when each claimed job begins and ends
 };
 
 // Decides which sessions run when, and holds the jobs and their results. Several threads may use it
@@ -83,6 +89,15 @@ class Queue {
   void end_session(const Assignment& assignment);
   // Drops all waiting jobs.
   void stop();
+
+  // Holds back the waiting jobs of all other tests, so that the sessions soon end. Unless
+  // `at_any_cost` is set, it does so only if they are worth starting the programs again for.
+  void hold_all_but(const std::set<std::size_t>& tests, bool at_any_cost);
+  // Does the same for the test of the next job that `is_suspect` accepts after a run.
+  void hold_at_suspect(Filter is_suspect, bool at_any_cost);
+  bool holds_jobs();
+  // No session may be running, since it may have passed over the held jobs.
+  void release();
 
   // These three look at the jobs that wait in the assignment's group and mode.
   bool has(const Assignment& assignment, const Filter& filter);
@@ -110,6 +125,7 @@ class Queue {
   bool may_start(const JobGroup& group, RunMode mode) const;
   std::size_t servers_of(const JobGroup& group, RunMode mode) const;
   bool another_server_pays(const JobGroup& group, std::size_t waiting, std::size_t servers) const;
+  void hold(const std::set<std::size_t>& except, bool at_any_cost);
   void complete(Job& job);
   void report_progress();
 
@@ -121,6 +137,8 @@ class Queue {
   std::map<const Job*, Stopwatch> running_;
   std::set<const Job*> have_run_;
   std::set<std::string> notices_;
+  Filter is_suspect_;
+  bool suspects_at_any_cost_ = false;
   int workers_;
   ProgressHandler on_progress_;
   Stopwatch watch_;

@@ -1,4 +1,4 @@
 grindgate_folder(os
   USES util
   LIBRARIES Threads::Threads "${GRINDGATE_LIBDW}" "${GRINDGATE_LIBELF}"
-  SOURCES child.cpp debug_info.cpp elf.cpp files.cpp process.cpp)
+  SOURCES child.cpp debug_info.cpp elf.cpp files.cpp process.cpp system_calls.cpp watcher.cpp)

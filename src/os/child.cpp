@@ -15,7 +15,9 @@
 #include <cstring>
 #include <fstream>
 #include <sstream>
+#include <thread>
 
+#include "os/watcher.h"
 #include "util/error.h"
 #include "util/format.h"
 #include "util/text.h"
@@ -84,20 +86,34 @@ int spawn(pid_t& pid, Command command) {
                       pointers_to(command.argv).data(), pointers_to(entries).data());
 }
 
+// The watching applies to one thread and what that starts. The supervisor's own thread stays free,
+// so that it can still find and kill the command's processes after the watcher has died.
+int spawn_watched(pid_t& pid, const Command& command, int watcher) {
+  int error = 0;
+  std::thread([&] {
+    submit_to_watcher(watcher);
+    error = spawn(pid, command);
+  }).join();
+  return error;
+}
+
 // Runs in the supervisor process. It sends two numbers over the socket: the errno of starting the
 // command, and later the command's wait status.
 [[noreturn]] void supervise(const Command& command, bool wait_for_orphans, int socket, int output) {
   constexpr int kept = 3;
+  constexpr int kept_watcher = 4;
   setsid();
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
-  socket = fcntl(socket, F_DUPFD, kept + 1);
+  socket = fcntl(socket, F_DUPFD, kept_watcher + 1);
+  const int watcher = fcntl(command.watcher, F_DUPFD, kept_watcher + 1);
   dup2(output, STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   dup3(socket, kept, O_CLOEXEC);
-  closefrom(kept + 1);
+  const bool is_watched = dup3(watcher, kept_watcher, O_CLOEXEC) >= 0;
+  closefrom((is_watched ? kept_watcher : kept) + 1);
   sigset_t signals;
   sigfillset(&signals);
   sigprocmask(SIG_SETMASK, &signals, nullptr);
@@ -107,7 +123,7 @@ int spawn(pid_t& pid, Command command) {
   std::array<pollfd, 2> watched = {{{kept, POLLIN}, {signalfd(-1, &signals, SFD_CLOEXEC), POLLIN}}};
 
   pid_t first = 0;
-  const int error = spawn(first, command);
+  const int error = is_watched ? spawn_watched(first, command, kept_watcher) : spawn(first, command);
   send(kept, &error, sizeof error, MSG_NOSIGNAL);
   int result = 0;
   for (bool is_stopping = false;;) {

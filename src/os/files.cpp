@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdlib>
+#include <ctime>
 #include <random>
 #include <system_error>
 
@@ -82,6 +83,12 @@ void remove_tree(const fs::path& path) noexcept {
       remove_tree(entry->path());
   }
   fs::remove(path, error);
+}
+
+FileTime file_time_now() {
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &now);
+  return std::chrono::seconds(now.tv_sec) + FileTime(now.tv_nsec);
 }
 
 std::string path_shape(const fs::path& path) {

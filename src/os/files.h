@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -43,6 +44,11 @@ Descriptor lock_folder(const std::filesystem::path& folder, bool wait);
 // Removes a file or a folder with its content, also where its permissions forbid that. It does what
 // it can, and never follows a symbolic link.
 void remove_tree(const std::filesystem::path& path) noexcept;
+
+using FileTime = std::chrono::nanoseconds;
+
+// The time that the kernel would give a file that changed now. It lags the system's clock.
+FileTime file_time_now();
 
 // What a program that copies or splits the path pays for, as "3 levels deep, 24 characters".
 std::string path_shape(const std::filesystem::path& path);

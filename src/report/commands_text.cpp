@@ -8,6 +8,7 @@
 
 #include "model/metrics.h"
 #include "report/log_safe.h"
+#include "report/test_text.h"
 #include "util/format.h"
 #include "util/text.h"
 
@@ -44,6 +45,25 @@ std::string progress_text(std::size_t done, std::size_t total, std::optional<dou
   return fmt::format(
       "Measured {} of {}{}", format_count(done), counted(total, "test"),
       seconds_left ? ", about " + format_seconds(std::ceil(*seconds_left)) + " left" : "");
+}
+
+std::string early_failure_text(const TestVerdict& test) {
+  return log_safe(clean_line(fmt::format("{}: {}: {}",
+                                         test.state == TestState::error ? "Error" : "Over budget",
+                                         test.id, summary_of(test))));
+}
+
+std::string reuse_text(const Results& results, const Results* base) {
+  std::vector<std::string> parts;
+  for (const Results* run : {&results, base}) {
+    if (run == nullptr) continue;
+    const std::size_t reused = std::ranges::count(run->tests, true, &TestResult::reused);
+    if (reused == 0) continue;
+    parts.push_back(fmt::format("{} of {}{}", format_count(reused),
+                                counted(run->tests.size(), "test"),
+                                run == base ? " at the merge base" : ""));
+  }
+  return parts.empty() ? "" : "Reused from the cache: " + join(parts, ", and ") + '.';
 }
 
 }  // namespace grindgate

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "model/results.h"
+#include "model/verdict.h"
 
 namespace grindgate {
 
@@ -19,7 +20,12 @@ enum class CheckResult { ok, note, problem };
 std::string check_text(CheckResult result, const std::string& text);
 std::string checks_summary(std::size_t problems);
 
-// This one has no newline.
+// The rest have no newline.
 std::string progress_text(std::size_t done, std::size_t total, std::optional<double> seconds_left);
+// A test that fails the gate, while others are still to be measured.
+std::string early_failure_text(const TestVerdict& test);
+// How many results came from the cache, in the run and in its merge base, which may be null. Empty
+// if none did.
+std::string reuse_text(const Results& results, const Results* base);
 
 }  // namespace grindgate

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/stopped_early.h"
 #include "util/format.h"
 #include "util/text.h"
 
@@ -99,6 +100,11 @@ std::string headline_of(const Verdict& verdict) {
   add_setups(parts, verdict, TestState::warned, "over a limit that only warns");
   if (const auto count = series_in(TestState::warned); count > 0)
     parts.push_back(fmt::format("the growth of {} series is in doubt", count));
+  for (const Notice& notice : verdict.notices) {
+    const auto* stored = std::get_if<StoredMessage>(&notice);
+    if (stored != nullptr && is_stopped_early(stored->text))
+      parts.push_back(stored->text.substr(0, stored->text.rfind('.')));
+  }
   if (verdict.has_notice<ToolchainChanged>())
     parts.emplace_back("the toolchain differs from the baseline's");
   return join(parts, "; ");

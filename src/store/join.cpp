@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "model/conditions.h"
+#include "model/stopped_early.h"
 #include "util/text.h"
 
 namespace grindgate {
@@ -143,6 +144,8 @@ Joined join_results(std::vector<Part> parts) {
     if (parts.size() > 1 && !results.shard && results.tests.empty() && results.problems.empty()) {
       joined.errors.push_back(part.file + " holds no test");
     }
+    if (parts.size() > 1 && std::ranges::any_of(results.problems, is_stopped_early))
+      joined.errors.push_back(part.file + " is incomplete; measure it again without --fail-fast");
     join_conditions(part, joined);
   }
   join_tests(parts, joined);

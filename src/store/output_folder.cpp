@@ -111,12 +111,11 @@ void OutputFolder::check_is_ours(std::string_view name) {
     throw not_ours(path_ / name);
 }
 
-void OutputFolder::remove_stale() {
+void OutputFolder::remove_ours(const std::function<bool(const std::string&)>& is_unwanted) {
   // Backwards, so that the reports go first and a folder after its files.
   const std::vector<std::string> names(ours_.rbegin(), ours_.rend());
   for (const std::string& name : names) {
-    if (name == ignore_name) continue;
-    if (is_report(name) ? is_results(name) && keeps_results() : keep_ != Keep::nothing) continue;
+    if (!is_unwanted(name)) continue;
     const fs::path file = path_ / name;
     std::error_code error;
     if (!is_linked(path_, name)) fs::remove(file, error);
@@ -125,13 +124,29 @@ void OutputFolder::remove_stale() {
     }
     if (!error) ours_.erase(name);
   }
-  fs::remove_all(path_ / scratch_name);
-  remove_temporary_files(path_);
   if (ours_.empty()) {
     fs::remove(path_ / manifest_name);
   } else if (ours_.size() != names.size()) {
     save_manifest();
   }
+}
+
+void OutputFolder::remove_stale() {
+  remove_ours([&](const std::string& name) {
+    if (name == ignore_name) return false;
+    return is_report(name) ? !is_results(name) || !keeps_results() : !keeps_profiles();
+  });
+  fs::remove_all(path_ / scratch_name);
+  remove_temporary_files(path_);
+}
+
+void OutputFolder::remove_profiles(const std::set<std::string>& folders) {
+  if (folders.empty()) return;
+  // "profiles" itself goes only if it is empty.
+  remove_ours([&](const std::string& name) {
+    const std::string folder = name.substr(0, name.find('/', sizeof "profiles"));
+    return name == "profiles" || (is_profile(name) && folders.contains(folder));
+  });
 }
 
 fs::path OutputFolder::scratch() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -31,6 +32,8 @@ class OutputFolder {
 
   const std::filesystem::path& path() const { return path_; }
   bool keeps_results() const { return keep_ == Keep::results_and_profiles; }
+  // Whether the profiles here are those of an earlier command.
+  bool keeps_profiles() const { return keep_ != Keep::nothing; }
   // Removes the results that were kept, once it is known that they are stale.
   void remove_results() {
     keep_ = Keep::profiles;
@@ -43,6 +46,8 @@ class OutputFolder {
   // Moves each test's `profiles` folder from scratch() to profiles/, and updates the test. Call it
   // before the results are written. `prefix` starts the name of each folder.
   void keep_profiles(Results& results, const std::string& prefix = "");
+  // Removes folders that keep_profiles() made, which are given as in TestResult::profiles.
+  void remove_profiles(const std::set<std::string>& folders);
   // Writes results or a report atomically.
   void write(std::string_view name, std::string_view content);
 
@@ -52,6 +57,7 @@ class OutputFolder {
   void save_manifest() const;
   void check_is_ours(std::string_view name);
   void remove_stale();
+  void remove_ours(const std::function<bool(const std::string&)>& is_unwanted);
 
   std::filesystem::path path_;
   std::vector<std::string_view> reports_;  // with the results files

@@ -73,10 +73,10 @@ std::string CachedTests::notice() const {
     seen.push_back(obstacle);
     examples.push_back(clean_line(abridge(id, 200) + ' ' + abridge(obstacle, 300)));
   }
-  return fmt::format("{} not cached{} {}.",
-                     counted(obstacles_.size(), "result") + (obstacles_.size() == 1 ? " was" : " were"),
-                     examples.size() < obstacles_.size() ? ". For example," : ":",
-                     join(examples, "; "));
+  return fmt::format(
+      "{} not cached{} {}.",
+      counted(obstacles_.size(), "result") + (obstacles_.size() == 1 ? " was" : " were"),
+      examples.size() < obstacles_.size() ? ". For example," : ":", join(examples, "; "));
 }
 
 }  // namespace grindgate

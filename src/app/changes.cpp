@@ -6,6 +6,7 @@
 #include "os/child.h"
 #include "util/error.h"
 #include "util/glob.h"
+#include "vcs/commits.h"
 
 namespace grindgate {
 namespace {
@@ -32,6 +33,16 @@ std::optional<SourceDiff> diff_since_baseline(const Repository& repository, cons
   if (commit.empty() && review) commit = repository.merge_base(*review);
   if (commit.empty()) commit = repository.last_change(project.baseline_path);
   return commit.empty() ? std::nullopt : repository.diff_since(commit);
+}
+
+std::vector<AcceptTrailer> trailers_of_change(const Project& project) {
+  if (!project.baseline_is_base || !project.baseline || project.baseline->commit.empty()) return {};
+  try {
+    return accept_trailers(Repository("."), project.baseline->commit, "HEAD");
+  } catch (const Error&) {
+    if (DeferredInterrupts::is_pending()) throw;
+    return {};
+  }
 }
 
 ChangedFiles::ChangedFiles(const std::filesystem::path& root, const std::vector<std::string>& files)

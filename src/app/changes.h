@@ -4,9 +4,11 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "app/project.h"
 #include "discover/plan.h"
+#include "model/history.h"
 #include "model/source_diff.h"
 
 namespace grindgate {
@@ -16,6 +18,10 @@ namespace grindgate {
 // merge base of the `review` stands in for it, or else the commit that last changed the baseline.
 std::optional<SourceDiff> diff_since_baseline(const Repository& repository, const Project& project,
                                               const std::optional<std::string>& review);
+
+// The "Grindgate-Accept" trailers since the merge base, if that is compared with and they can be
+// read.
+std::vector<AcceptTrailer> trailers_of_change(const Project& project);
 
 // The files that changed since the baseline. It only decides the order of the tests, so it guesses.
 class ChangedFiles {

@@ -7,11 +7,13 @@
 #include "app/changes.h"
 #include "exec/measure.h"
 #include "exec/sources.h"
+#include "judge/acceptance.h"
 #include "judge/judge.h"
 #include "model/matching.h"
 #include "model/selection.h"
 #include "model/stopped_early.h"
 #include "report/commands_text.h"
+#include "report/log_safe.h"
 #include "util/text.h"
 
 namespace grindgate {
@@ -59,6 +61,7 @@ class PlanRun {
   void run(ResultCache* cache, bool is_gate, bool fail_fast) {
     is_gate_ = is_gate;
     fail_fast_ = is_gate && fail_fast;
+    if (is_gate) trailers_ = trailers_of_change(project_);
     if (cache != nullptr) cached_.emplace(*cache, context_, new_folder());
     const Indices reused = take_from_cache();
     measure_again_if_over_budget(reused);
@@ -145,7 +148,8 @@ class PlanRun {
     if (!has_error(test) && !is_over_budget(test)) return;
     Results alone{.conditions = results_.conditions, .problems = {stopped_early_problem(1, 0)}};
     (is_setup_id(test.id) ? alone.setups : alone.tests).push_back(test);
-    const Verdict verdict = judge(alone, project_.baseline_or_null(), project_.config.budgets);
+    Verdict verdict = judge(alone, project_.baseline_or_null(), project_.config.budgets);
+    apply_trailers(verdict, alone, trailers_, "");
     for (const TestVerdict* one : verdict.tests_and_setups()) {
       if (one->result != nullptr) use(*one);
     }
@@ -185,7 +189,8 @@ class PlanRun {
                changed.may_affect(test, entry_for(stand_in, *project_.baseline));
       };
     }
-    if (may_interrupt) urgency.is_suspect = [this](const TestResult& run) { return is_suspect(run); };
+    if (may_interrupt)
+      urgency.is_suspect = [this](const TestResult& run) { return is_suspect(run); };
     return urgency;
   }
 
@@ -228,8 +233,11 @@ class PlanRun {
     }
     for (auto& [i, test] : done_)
       (i < test_count_ ? results_.tests : results_.setups).push_back(std::move(test));
-    if (std::string notice = cached_ ? cached_->notice() : ""; !notice.empty())
-      results_.notices.push_back(std::move(notice));
+    const std::string notice = cached_ ? cached_->notice() : "";
+    if (notice.empty()) return;
+    // The reports leave out the notices of another commit's run.
+    if (!is_gate_) console_.log(log_safe(notice));
+    results_.notices.push_back(notice);
   }
 
   const Project& project_;
@@ -241,6 +249,7 @@ class PlanRun {
   std::size_t test_count_;
   std::map<std::size_t, TestResult> done_;  // by the index in `planned_`
   std::optional<CachedTests> cached_;
+  std::vector<AcceptTrailer> trailers_;
   bool is_gate_ = false;
   bool fail_fast_ = false;
   bool has_failed_ = false;

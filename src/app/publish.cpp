@@ -4,9 +4,9 @@
 
 #include "app/changes.h"
 #include "app/command_line.h"
+#include "app/dropped_profiles.h"
 #include "app/with_history.h"
 #include "judge/acceptance.h"
-#include "app/dropped_profiles.h"
 #include "judge/blame.h"
 #include "judge/judge.h"
 #include "judge/merge_base.h"
@@ -114,8 +114,7 @@ void excuse_early_stop(Verdict& verdict) {
     return;
   verdict.notices.emplace_back(StoredMessage{problem->text + '.'});
   verdict.problems.clear();
-  if (std::ranges::count(all, TestState::error, &TestVerdict::state) == 0)
-    verdict.exit_code = ExitCode::over_budget;
+  update_outcome(verdict);
 }
 
 void clear_dropped(Results& results, const Results& original, const DroppedProfiles& dropped) {
@@ -131,15 +130,14 @@ void clear_dropped(Results& results, const Results& original, const DroppedProfi
 ExitCode publish(const Project& project, const PublishRequest& request, const Results& measured,
                  OutputFolder& out, Console& console) {
   // Profiles that an earlier command left are not this one's to remove.
-  const KeepProfiles keep = out.keeps_profiles()
-                                ? KeepProfiles::all
-                                : request.report.keep_profiles.value_or(project.config.keep_profiles);
+  const KeepProfiles keep =
+      out.keeps_profiles() ? KeepProfiles::all
+                           : request.report.keep_profiles.value_or(project.config.keep_profiles);
   const Results* base = project.baseline_is_base ? project.baseline_or_null() : nullptr;
   auto edited = with_old_ids_selected(measured, project.baseline_or_null());
   if (!edited && keep != KeepProfiles::all) edited = measured;
   const Results& results = edited ? *edited : measured;
   Verdict verdict = verdict_on(project, request, results);
-  excuse_early_stop(verdict);
   if (std::string text = reuse_text(results, base); !text.empty())
     verdict.notices.emplace_back(StoredMessage{std::move(text)});
   std::optional<Results> old_baseline;
@@ -147,6 +145,7 @@ ExitCode publish(const Project& project, const PublishRequest& request, const Re
     add_review(verdict, *request.report.review, project, request, results, old_baseline);
   add_drift(verdict, project, results, request.report.review);
   if (project.baseline_is_base) add_trailers(verdict, project, results);
+  excuse_early_stop(verdict);
 
   // The reports still show the details of the profiles that are dropped, but do not link to them.
   const DroppedProfiles dropped = profiles_to_drop(keep, verdict, results, base);

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <set>
+#include <thread>
 
 #include "cache/hash.h"
 
@@ -79,6 +80,13 @@ Stamp stamp_of(const Input& input) {
   if (is_file || stamp.needs_reading)
     stamp.changed = std::chrono::seconds(file.st_ctim.tv_sec) + FileTime(file.st_ctim.tv_nsec);
   return stamp;
+}
+
+FileStates::FileStates() {
+  constexpr int most_milliseconds = 50;  // in case the clock is set back
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  for (int waited = 0; (start_ = file_time_now()) <= now && waited < most_milliseconds; ++waited)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 std::optional<std::string> FileStates::read_state(const Input& input, const Stamp& stamp) const {

@@ -36,6 +36,9 @@ Stamp stamp_of(const Input& input);
 // read only once, as long as it does not change.
 class FileStates {
  public:
+  // Waits a few milliseconds, until the clock of the file systems has passed all earlier changes.
+  FileStates();
+
   // Nothing if the input cannot be read, or has changed since this object was made. If `seen` is
   // given, the input must also still have that stamp.
   std::optional<std::string> state_of(const Input& input, const Stamp* seen = nullptr);
@@ -49,7 +52,7 @@ class FileStates {
     Stamp stamp;
     std::optional<std::string> state;
   };
-  FileTime start_ = file_time_now();
+  FileTime start_{};
   std::map<Input, Stamp> stamps_;
   std::map<Input, Known> known_;
 };

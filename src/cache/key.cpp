@@ -25,17 +25,19 @@ void add_case(std::string& text, const Case& test) {
 
 void add_target(std::string& text, const Target& target, const std::string& toggle) {
   // Every member is named, so that a new one does not compile until it has been considered here.
-  // `env` already holds what `pass_env` lets through, and `cases` only selects tests.
+  // `command` and `env` already hold the size and what `pass_env` lets through, and `cases` only
+  // selects tests.
   const auto& [name, command, working_directory, env, pass_env, framework, region, tools, callgrind,
-               massif, isolation, timeout, stack_size, max_threads, cases, rules, locks, serial] =
-      target;
+               massif, isolation, timeout, stack_size, max_threads, sizes, cases, rules, locks,
+               serial] = target;
   add_list(text, {name, working_directory, framework, region.function});
   add_list(text, command);
   add_map(text, env);
   add_field(text, fmt::format("{} {} {} {} {} {} {}", static_cast<int>(region.kind),
                               static_cast<int>(isolation), timeout, serial, cases.has_value(),
                               rules.skip_return_code.value_or(-1), rules.will_fail));
-  for (const auto* list : {&locks, &rules.skip_patterns, &rules.pass_patterns, &rules.fail_patterns})
+  for (const auto* list :
+       {&locks, &rules.skip_patterns, &rules.pass_patterns, &rules.fail_patterns})
     add_list(text, *list);
   // The other members become Valgrind's options.
   for (const Tool tool : tools) add_list(text, valgrind_arguments(tool, target, {toggle}, ""));

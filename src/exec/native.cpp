@@ -17,11 +17,10 @@ bool passes_natively(const Job& job) {
   const auto [status, output] =
       run_and_capture(sandbox.command(program.target, arguments), program.target.timeout,
                       output_limit_for(program.target.rules));
-  return passed_natively({.plan = {&program},
-                          .test_case = wanted,
-                          .status = status,
-                          .output = output,
-                          .report = sandbox.take_report()});
+  TestRun run{.plan = {&program}, .test_case = wanted, .status = status};
+  run.output = output;
+  run.report = sandbox.take_report();
+  return passed_natively(run);
 }
 
 std::string with_native_result(const Job& job, bool passed) {

@@ -209,7 +209,8 @@ bool Queue::holds_jobs() {
 void Queue::release() {
   const std::lock_guard lock(mutex_);
   for (JobGroup& group : groups_) {
-    for (auto& [mode, jobs] : group.held) group.waiting[mode].splice(group.waiting[mode].end(), jobs);
+    for (auto& [mode, jobs] : group.held)
+      group.waiting[mode].splice(group.waiting[mode].end(), jobs);
   }
 }
 

@@ -57,8 +57,8 @@ struct JobGroup {
   bool probe_selects_case = false;  // as in SessionPlan; switched off once it has failed to work
   std::map<RunMode, std::list<Job*>> waiting;
   std::map<RunMode, std::list<Job*>> held;  // they wait again after Queue::release()
-  double start_up_seconds = 0;  // of the latest fork server
-  double run_seconds = 0;       // the sum over `runs`
+  double start_up_seconds = 0;              // of the latest fork server
+  double run_seconds = 0;                   // the sum over `runs`
   int runs = 0;
   int failures_confirmed = 0;    // jobs that failed again when they ran alone
   bool failure_refuted = false;  // some job passed when it ran alone
@@ -69,7 +69,7 @@ struct Assignment {
   JobGroup* group = nullptr;
   RunMode mode = RunMode::own_process;
   bool probe_selects_case = false;
-  Job* job = nullptr;  // null for a fork server, which claims its jobs one at a time
+  Job* job = nullptr;            // null for a fork server, which claims its jobs one at a time
   Recorder* recorder = nullptr;  // if set, it is told when each claimed job begins and ends
 };
 

@@ -123,7 +123,8 @@ int spawn_watched(pid_t& pid, const Command& command, int watcher) {
   std::array<pollfd, 2> watched = {{{kept, POLLIN}, {signalfd(-1, &signals, SFD_CLOEXEC), POLLIN}}};
 
   pid_t first = 0;
-  const int error = is_watched ? spawn_watched(first, command, kept_watcher) : spawn(first, command);
+  const int error =
+      is_watched ? spawn_watched(first, command, kept_watcher) : spawn(first, command);
   send(kept, &error, sizeof error, MSG_NOSIGNAL);
   int result = 0;
   for (bool is_stopping = false;;) {

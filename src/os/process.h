@@ -36,7 +36,7 @@ struct Command {
   std::string directory;          // empty: the current one
   Environment env = current_environment();
   bool keep_orphans = false;  // processes that it leaves running live as long as its Child
-  int watcher = -1;  // the socket of a Watcher that is to see what it does
+  int watcher = -1;           // the socket of a Watcher that is to see what it does
 };
 
 // How a process ended.

@@ -14,6 +14,7 @@
 
 #include "os/files.h"
 #include "util/error.h"
+#include "util/glob.h"
 
 namespace grindgate {
 namespace {
@@ -86,6 +87,8 @@ constexpr auto path_arguments = std::to_array<PathArgument>({
     {SYS_readlink, Kind::look, 0},
     {SYS_readlinkat, Kind::look, 1, 0},
     {SYS_chdir, Kind::look, 0},
+    {SYS_getxattr, Kind::look, 0},
+    {SYS_lgetxattr, Kind::look, 0},
     {SYS_mkdir, Kind::mkdir, 0},
     {SYS_mkdirat, Kind::mkdir, 1, 0},
     {SYS_creat, Kind::write, 0},
@@ -181,7 +184,12 @@ std::vector<Access> socket_accesses(pid_t thread, int call,
 std::vector<Access> path_accesses(pid_t thread, int call,
                                   const std::array<std::uint64_t, 6>& values) {
   if (std::ranges::count(path_arguments, call, &PathArgument::call) == 0)
-    return {{Kind::other, fmt::format("makes system call {}, which the cache cannot follow", call)}};
+    return {
+        {Kind::other, fmt::format("makes system call {}, which the cache cannot follow", call)}};
+  // Valgrind and ls ask for the attributes that are part of a file's permissions.
+  if ((call == SYS_getxattr || call == SYS_lgetxattr) &&
+      !glob_match_any({"security.*", "system.posix_acl_*"}, text_at(thread, values[1])))
+    return {{Kind::other, "reads an extended attribute of a file"}};
   std::vector<Access> accesses;
   for (const PathArgument& row : path_arguments) {
     if (row.call != call) continue;

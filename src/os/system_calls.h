@@ -18,7 +18,7 @@ struct Access {
     read = 'r',     // It opens the path for reading, or runs it.
     list = 'd',     // It reads the names in a directory.
     write = 'w',    // It changes, replaces or removes the path.
-    mkdir = 'n',  // It makes a directory there, which fails harmlessly if the path exists.
+    mkdir = 'n',    // It makes a directory there, which fails harmlessly if the path exists.
     connect = 'c',  // It connects to the socket there, which fails harmlessly if there is none.
     other = 'o',    // It does something that cannot be followed, which `path` puts into words.
   };

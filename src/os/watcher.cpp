@@ -51,9 +51,8 @@ int install_filter() {
   // Linux 5.19 has this flag, with which fewer calls are interrupted by signals while they wait.
   constexpr unsigned long wait_killable_recv = 1UL << 5;
   // Linux 5.7 has this one. It only serves to refuse the kernels that cannot resume a stopped call.
-  constexpr unsigned long flags =
-      SECCOMP_FILTER_FLAG_TSYNC_ESRCH | SECCOMP_FILTER_FLAG_NEW_LISTENER |
-      SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+  constexpr unsigned long flags = SECCOMP_FILTER_FLAG_TSYNC_ESRCH |
+                                  SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
   std::vector<sock_filter> code = seccomp_program();
   const sock_fprog program{static_cast<unsigned short>(code.size()), code.data()};
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) return -1;

@@ -48,9 +48,9 @@ std::string progress_text(std::size_t done, std::size_t total, std::optional<dou
 }
 
 std::string early_failure_text(const TestVerdict& test) {
-  return log_safe(clean_line(fmt::format("{}: {}: {}",
-                                         test.state == TestState::error ? "Error" : "Over budget",
-                                         test.id, summary_of(test))));
+  return log_safe(
+      clean_line(fmt::format("{}: {}: {}", test.state == TestState::error ? "Error" : "Over budget",
+                             test.id, summary_of(test))));
 }
 
 std::string reuse_text(const Results& results, const Results* base) {

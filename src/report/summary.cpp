@@ -146,7 +146,10 @@ std::string summary_report(const Verdict& verdict) {
       {"tests", counts},
       {"setups", setups},
       {"series", series},
-      {"reused", std::ranges::count_if(verdict.tests, [](const TestVerdict& test) { return test.result != nullptr && test.result->reused; })},
+      {"reused", std::ranges::count_if(verdict.tests,
+                                       [](const TestVerdict& test) {
+                                         return test.result != nullptr && test.result->reused;
+                                       })},
       {"warnings", warning_texts(verdict).size()},
       {"edits", verdict.review ? edit_texts(*verdict.review).size() : 0},
       {"accepted", verdict.review ? verdict.review->accepted.size() : 0},

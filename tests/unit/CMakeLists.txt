@@ -27,6 +27,10 @@ grindgate_unit_tests(profile attribution_test.cpp)
 
 grindgate_unit_tests(backend parser_test.cpp)
 
+grindgate_unit_tests(cache recorder_test.cpp result_cache_test.cpp)
+
+grindgate_unit_tests(app changes_test.cpp)
+
 grindgate_unit_tests(exec collect_test.cpp outcome_test.cpp queue_test.cpp trace_test.cpp
   worker_test.cpp)
 

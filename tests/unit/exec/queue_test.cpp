@@ -35,6 +35,39 @@ TEST(Queue, StartsTheLongestJobFirstAndCountsMassifAsFaster) {
                 {1, Tool::callgrind}, {0, Tool::callgrind}, {1, Tool::massif}, {0, Tool::massif}}));
 }
 
+// The tests whose jobs run before the queue runs dry, in order.
+std::vector<std::size_t> run_all(Queue& queue) {
+  std::vector<std::size_t> order;
+  while (const auto next = queue.try_begin_session()) {
+    order.push_back(next->job->test_index);
+    queue.note_run(*next, *next->job);
+    end_with(queue, *next, Outcome::measured);
+  }
+  return order;
+}
+
+TEST(Queue, FinishesASuspectAndHoldsTheRestUntilTheyAreReleased) {
+  UnforkedProgram sample({"a", "b", "c"});
+  sample.program.target.tools = {Tool::callgrind, Tool::massif};
+  for (PlannedTest& test : sample.tests) test.expected_ir = 1e9;
+  Queue queue(sample.tests, 1, ignore_progress);
+  queue.hold_at_suspect([](const Job& job) { return job.test_index == 1; }, false);
+  EXPECT_THAT(run_all(queue), testing::ElementsAre(0, 1, 1));
+  EXPECT_TRUE(queue.holds_jobs());
+  queue.release();
+  EXPECT_THAT(run_all(queue), testing::ElementsAre(2, 0, 2));
+  EXPECT_FALSE(queue.holds_jobs());
+}
+
+TEST(Queue, HoldsLittleWorkBackOnlyAtAnyCost) {
+  const UnforkedProgram sample({"a", "b"});
+  for (const bool at_any_cost : {false, true}) {
+    Queue queue(sample.tests, 1, ignore_progress);
+    queue.hold_all_but({1}, at_any_cost);
+    EXPECT_EQ(run_all(queue).size(), at_any_cost ? 1 : 2);
+  }
+}
+
 TEST(Queue, ConfirmsAFailureWhileNothingElseRuns) {
   const UnforkedProgram sample({"a", "b"});
   Queue queue(sample.tests, 2, ignore_progress);

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from git_project import Repo
+from git_project import BUILD, Repo, source
 from harness import GTEST, Gate, build
 
 
@@ -65,3 +65,19 @@ def test_tests_of_changed_files_go_first_and_their_regression_is_told_at_once(
     assert list(gate("run", "-j", "1", "--fail-fast").expect(1).tests) == ["short"]
     run = gate("run", "-j", "1").expect(1, "Over budget: short: instructions", "1 of 2 tests")
     assert "not measured" not in run.output
+
+
+def test_neither_an_accepted_rise_nor_the_merge_base_stops_the_run(tmp_path: Path) -> None:
+    config = {"tools": ["callgrind"], "reruns": 0,
+              "targets": [{"name": name, "command": ["build/work"]} for name in "ab"]}
+    repo = Repo.start(tmp_path / "repo", {"grindgate.yml": json.dumps(config)})
+    repo.branch({"src/work.c": source(2)})
+    repo.git("commit", "--allow-empty", "-m", "Accept", "--trailer", "Grindgate-Accept: *")
+    gate = Gate(repo.build().folder)
+    arguments = ["run", "--against", "main", "--build-command", BUILD, "--fail-fast", "-j", "1"]
+    assert len(gate(*arguments).expect(0).tests) == 2
+
+    repo.write({"grindgate.yml": json.dumps(
+        {**config, "budgets": [{"tests": "*", "ir": {"max": 1}}]})})
+    run = gate(*arguments).expect(1, "1 test not measured")
+    assert len(json.loads((run.out / "base.json").read_text())["tests"]) == 2

@@ -45,7 +45,8 @@ def install(gate: Gate, *flags: str) -> None:
 
 def test_quadratic_patterns_are_red_with_their_function(gate: Gate) -> None:
     gate.write("grindgate.yml", PATTERN_RULES.split('  - tests: "*/Linear')[0])
-    run = gate("run", patterns("g++", "-O2"), "--filter", "*/Quadratic.*", "--filter", "*/Hidden.*").expect(1)
+    run = gate("run", patterns("g++", "-O2"), "--filter", "*/Quadratic.*",
+               "--filter", "*/Hidden.*").expect(1)
     failures = {name.split(".")[1].split("/")[0]: text for name, text in failures_of(run).items()}
     guilty = {name: name for name in [
         "remove_duplicates", "erase_front", "strlen_of_lines", "concatenate", "index_list",

@@ -15,8 +15,11 @@ inputs:
   baseline:
     description: A baseline that must exist. By default grindgate.baseline.json beside the config, which may be missing.
     default: ''
+  history:
+    description: true records each push to the default branch in the repository, and compares a change with its merge base's record.
+    default: 'false'
   base-build-command:
-    description: A bash command that builds the tests. With it, the merge base is built and measured in place of a stored baseline.
+    description: A bash command that builds the tests. With it, the merge base is built and measured in place of a stored baseline, unless it has a record.
     default: ''
   base-ref:
     description: The branch or commit that the change is based on. By default it follows from the event.
@@ -39,11 +42,14 @@ inputs:
   comment:
     description: true comments on the pull request once something has moved, always does so on every run, and false never.
     default: 'true'
+  cache:
+    description: true keeps results between runs, so that tests for which nothing has changed are not measured again.
+    default: 'true'
   fail-on-regression:
     description: false lets the step pass over a broken budget. Errors still fail it.
     default: 'true'
   token:
-    description: The token for the comment. No other step gets it.
+    description: The token for the comment, and for pushing the history. No other step gets it.
     default: ${{ github.token }}
 
 outputs:
@@ -84,6 +90,9 @@ runs:
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_NAME: ${{ inputs.name }}
         INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_HISTORY: ${{ inputs.history }}
+        INPUT_CACHE: ${{ inputs.cache }}
         INPUT_FAIL_ON_REGRESSION: ${{ inputs.fail-on-regression }}
 
     - name: Restore grindgate
@@ -113,6 +122,15 @@ runs:
         path: ${{ steps.prepare.outputs.prefix }}
         key: ${{ steps.prepare.outputs.cache-key }}
 
+    - name: Restore the result cache
+      if: steps.prepare.outputs.result-cache != ''
+      continue-on-error: true
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.prepare.outputs.result-cache }}
+        key: ${{ steps.prepare.outputs.result-key }}${{ steps.prepare.outputs.run }}
+        restore-keys: ${{ steps.prepare.outputs.result-key }}
+
     - name: Measure
       id: measure
       if: steps.install.outcome == 'success'
@@ -127,11 +145,33 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_BASE_BUILD_COMMAND: ${{ inputs.base-build-command }}
+        RESULT_CACHE: ${{ steps.prepare.outputs.result-cache }}
+        INPUT_HISTORY: ${{ inputs.history }}
         INPUT_BASE_REF: ${{ inputs.base-ref }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_RESULTS: ${{ inputs.results }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+
+    # A key can be saved only once, so each run has its own.
+    - name: Save the result cache
+      if: steps.measure.outputs.cached == 'true'
+      continue-on-error: true
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.prepare.outputs.result-cache }}
+        key: ${{ steps.prepare.outputs.result-key }}${{ steps.prepare.outputs.run }}
+
+    - name: Record the results
+      if: steps.measure.outputs.record == 'true'
+      continue-on-error: true
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/record.sh"
+      env:
+        STATE: ${{ steps.prepare.outputs.state }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_TOKEN: ${{ inputs.token }}
 
     - name: Upload the reports
       id: upload

@@ -30,3 +30,13 @@ event() {
 fails_on_regression() {
   [[ ${INPUT_FAIL_ON_REGRESSION,,} != false ]]
 }
+
+uses_history() {
+  [[ ${INPUT_HISTORY,,} == true ]]
+}
+
+# last_error FILE: grindgate's last message in its log, or else the end of the log.
+last_error() {
+  tail -n 20 "$1" | tac | sed '/^grindgate: /q' | tac | head -c 4000 | tr '\r' ' ' |
+    iconv -c -f UTF-8 -t UTF-8 || true
+}

@@ -41,13 +41,38 @@ gate() {
     -u STATE grindgate "$@"
 }
 
+# Only the default branch's own code is recorded. A workflow_run event has that branch's ref too,
+# but its results may come from a fork.
+is_recorded_event() {
+  uses_history && [[ $GITHUB_EVENT_NAME =~ ^(push|schedule|workflow_dispatch)$ &&
+    $GITHUB_REF == "refs/heads/$(event .repository.default_branch)" ]]
+}
+
+# add_default FLAG VALUE: unless args has the flag, or the grindgate on PATH is too old for it.
+add_default() {
+  if [[ $2 && $INPUT_ARGS != *"$1"* && $(grindgate run --help) == *"$1"* ]]; then
+    arguments+=("$1=$2")
+  fi
+}
+
+if uses_history && ! gate record --fetch > "$STATE/fetch.log" 2>&1; then
+  annotate warning "The history could not be fetched. $(last_error "$STATE/fetch.log")"
+fi
+
 if [[ $INPUT_RESULTS ]]; then arguments=(compare); else arguments=(run); fi
 add_paths "$INPUT_RESULTS$INPUT_BINARIES"
 arguments+=(--out "$out"
   ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"}
   ${INPUT_BUILD_DIR:+"--ctest=$INPUT_BUILD_DIR"} ${INPUT_SHARD:+"--shard=$INPUT_SHARD"})
+if [[ -z $INPUT_RESULTS ]]; then
+  add_default --cache "$RESULT_CACHE"
+  add_default --keep-profiles changed
+fi
 if [[ $INPUT_BASE_BUILD_COMMAND ]]; then
   arguments+=("--against=$base_ref" "--build-command=$INPUT_BASE_BUILD_COMMAND")
+elif uses_history && [[ -z $INPUT_RESULTS ]] && ! is_recorded_event; then
+  # A run that records is left out: if it needed an earlier record, there could be no first one.
+  arguments+=("--against=$base_ref")
 elif [[ $INPUT_SHARD ]]; then
   arguments+=("--accept-command=# use the command in the joining job's report")
 else
@@ -61,6 +86,7 @@ mapfile -d '' -O "${#arguments[@]}" arguments < "$STATE/args"
 code=0
 gate "${arguments[@]}" 2>&1 | tee "$STATE/log" || code=${PIPESTATUS[0]}
 
+[[ ! -d $RESULT_CACHE ]] || output cached true
 if [[ ! -f $out/summary.json ]]; then
   output verdict error
   exit
@@ -77,7 +103,11 @@ output junit "$out/junit.xml"
 output markdown "$out/report.md"
 output html "$out/report.html"
 
-if [[ -z $INPUT_SHARD && $(jq .has_baseline "$out/summary.json") == false ]]; then
+# A shard leaves the rest to the joining job.
+[[ -z $INPUT_SHARD ]] || exit 0
+if is_recorded_event; then
+  output record true
+elif [[ $(jq .has_baseline "$out/summary.json") == false ]]; then
   gate accept --from "$out" --baseline "$out/grindgate.baseline.json" \
     ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} > /dev/null 2>&1 || true
 fi

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Checks the inputs, and names the artifact, the folder of this use and the cached build.
+# Checks the inputs, and names the artifact, the folder of this use and the caches.
 
 # shellcheck source=action/common.sh
 source "${BASH_SOURCE%/*}/common.sh"
@@ -15,8 +15,11 @@ esac
   fail "name takes up to 100 letters, digits and _.+-, not \"$INPUT_NAME\"."
 [[ ${INPUT_COMMENT,,} =~ ^(true|false|always)$ ]] ||
   fail "comment takes true, false or always, not \"$INPUT_COMMENT\"."
-[[ ${INPUT_FAIL_ON_REGRESSION,,} =~ ^(true|false)$ ]] ||
-  fail "fail-on-regression takes true or false, not \"$INPUT_FAIL_ON_REGRESSION\"."
+for input in fail-on-regression="$INPUT_FAIL_ON_REGRESSION" history="$INPUT_HISTORY" \
+  cache="$INPUT_CACHE"; do
+  value=${input#*=}
+  [[ ${value,,} =~ ^(true|false)$ ]] || fail "${input%%=*} takes true or false, not \"$value\"."
+done
 [[ $INPUT_SHARD =~ ^([1-9][0-9]*/[1-9][0-9]*)?$ ]] ||
   fail "shard takes I/N with I from 1, such as 1/4, not \"$INPUT_SHARD\"."
 [[ -d $INPUT_WORKING_DIRECTORY ]] ||
@@ -24,13 +27,24 @@ esac
 if [[ $INPUT_BINARIES && $INPUT_BUILD_DIR ]]; then
   fail "Give binaries or build-dir, not both."
 fi
+if uses_history && [[ $INPUT_BASELINE ]]; then
+  fail "Give history or baseline, not both."
+fi
 if [[ $INPUT_RESULTS && $INPUT_BINARIES$INPUT_BUILD_DIR$INPUT_BASE_BUILD_COMMAND$INPUT_SHARD ]]; then
   fail "With results nothing is measured: give binaries, build-dir, base-build-command and shard \
 to the shards alone."
 fi
 
-output artifact "$INPUT_NAME${INPUT_SHARD:+-shard-${INPUT_SHARD%/*}}"
+artifact=$INPUT_NAME${INPUT_SHARD:+-shard-${INPUT_SHARD%/*}}
+output artifact "$artifact"
 output state "$(mktemp -d "$RUNNER_TEMP/grindgate-XXXXXX")"
+
+if [[ ${INPUT_CACHE,,} == true && -z $INPUT_RESULTS ]]; then
+  # actions/cache restores only what was saved from the same path.
+  output result-cache "$RUNNER_TEMP/grindgate-results-$artifact"
+  output result-key "grindgate-results-$RUNNER_ARCH-${ImageOS:-}-$artifact="
+  output run "$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT"
+fi
 
 if ! command -v grindgate > /dev/null; then
   # A branch or a tag moves, and a local action has no revision, so the sources name the build.

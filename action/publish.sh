@@ -7,11 +7,9 @@ source "${BASH_SOURCE%/*}/common.sh"
 out=$STATE/out
 run_url=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID
 
-# grindgate's last message, or else the end of what it printed.
 last_message() {
   if [[ -s $STATE/log ]]; then
-    tail -n 20 "$STATE/log" | tac | sed '/^grindgate: /q' | tac | head -c 4000 | tr '\r' ' ' |
-      iconv -c -f UTF-8 -t UTF-8 || true
+    last_error "$STATE/log"
   else
     echo "It could not be installed or started. See the job's log."
   fi

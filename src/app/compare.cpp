@@ -4,12 +4,33 @@
 #include "app/output.h"
 #include "app/publish.h"
 #include "app/use_cases.h"
+#include "report/trackers.h"
 #include "store/json.h"
+#include "util/text.h"
 
 namespace grindgate {
+namespace {
+
+// Sends what would be output to the log.
+class LogOnlyConsole : public Console {
+ public:
+  explicit LogOnlyConsole(Console& console) : console_(console) {}
+
+  Terminal terminal() const override { return {}; }
+  bool is_terminal() const override { return false; }
+  void print(std::string_view text) override { console_.log(std::string(trim(text))); }
+  void log(const std::string& line) override { console_.log(line); }
+  void status(const std::string& line) override { console_.status(line); }
+  void progress(const std::string& line) override { console_.progress(line); }
+
+ private:
+  Console& console_;
+};
+
+}  // namespace
 
 ExitCode compare_results(const ResultsRequest& request, const ReportRequest& report,
-                         Console& console) {
+                         std::optional<ExportFormat> format, Console& console) {
   OutputFolder out = open_output(request);
   // Parsing the results and the baseline takes most of the time, so they are read in parallel.
   auto loading = std::async(std::launch::async, load_stored, request.places, out.path());
@@ -29,7 +50,15 @@ ExitCode compare_results(const ResultsRequest& request, const ReportRequest& rep
     project.compare_with_base(std::move(*base));
   }
   const Results results = join_stored(std::move(stored)).results;
-  return publish(project, {request.paths, report, request.filters}, results, out, console);
+  LogOnlyConsole log(console);
+  const ExitCode code = publish(project, {request.paths, report, request.filters}, results, out,
+                                format ? log : console);
+  if (format) {
+    console.print(format == ExportFormat::bencher
+                      ? bencher_json(results, request.filters)
+                      : github_benchmark_json(results, request.filters));
+  }
+  return code;
 }
 
 }  // namespace grindgate

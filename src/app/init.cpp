@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "app/command_line.h"
+#include "app/invocation.h"
 #include "app/measure.h"
 #include "app/output.h"
 #include "app/use_cases.h"
@@ -76,7 +77,9 @@ ExitCode init_project(const InitRequest& request, Console& console) {
   const Results first = measure_tests(project, request.measure, setup, console);
   if (std::ranges::count(first.tests, Outcome::measured, &TestResult::outcome) == 0)
     throw refusal("nothing was measured, so nothing was written\n{}", init_findings(first, {}));
+  const WorkTree work_tree = find_work_tree();
   Results second = measure_tests(project, request.measure, setup, console);
+  mark_as_measured_in(work_tree, second, project.config, request.measure.tests);
   InitialConfig config = initial_config(request, project);
   config.unsteady = unsteady_tests(first, second, project.config.budgets);
   for (TestResult& test : second.tests) {

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "app/invocation.h"
 #include "app/measure.h"
 #include "discover/discover.h"
 #include "discover/left_out.h"
+#include "judge/settings_edits.h"
 #include "os/child.h"
 #include "report/log_safe.h"
 #include "report/wording.h"
@@ -138,6 +140,13 @@ Config config_or_current(const Repository& repository, const std::string& commit
   }
 }
 
+// Whether two configs have the same targets with the same settings, whatever their budgets.
+bool measure_alike(const Config& a, const Config& b) {
+  return std::ranges::equal(a.targets, b.targets, {}, &Target::name, &Target::name) &&
+         std::ranges::equal(a.targets, b.targets, {}, &Target::command, &Target::command) &&
+         settings_edits(a, b, nullptr).empty();
+}
+
 // `workload` is the work tree's. It is empty for CTest, where the commit's build lists the tests.
 Results build_and_measure(const Repository& repository, const std::string& commit,
                           const std::string& build_command, Project project, MeasureRequest request,
@@ -145,6 +154,8 @@ Results build_and_measure(const Repository& repository, const std::string& commi
   Config own_config = config_or_current(repository, commit, project);
   project.baseline.reset();
   project.config.reruns = 0;
+  request.fail_fast = false;
+  const bool may_leave_out = !measure_alike(own_config, project.config);
 
   const Checkout checkout(
       repository, commit, {},
@@ -182,7 +193,15 @@ Results build_and_measure(const Repository& repository, const std::string& commi
   const DiscoveryInput own{own_config, request.tests, setup.workspace};
   const auto measure_there = [&](const Workload& tests) {
     Results results = measure_workload(project, request, tests, setup, console);
-    results.left_out = find_left_out(own, tests, request.shard);
+    if (!may_leave_out) return results;
+    LeftOutTests found = find_left_out(own, tests, request.shard);
+    results.left_out = std::move(found.tests);
+    for (const std::string& error : found.errors) {
+      notices.push_back(fmt::format(
+          "Tests that this change's config leaves out may go unnoticed, since the merge base's "
+          "own config could not list its tests: {}",
+          first_line(error)));
+    }
     return results;
   };
   Results results;
@@ -217,6 +236,16 @@ Results measure_commit(const Repository& repository, const std::string& commit,
     // The ceilings can still be checked, and the reports then say what went wrong.
     return {.problems = {error.what()}};
   }
+}
+
+Results measure_for_history(const Repository& repository, const std::string& commit,
+                            const std::string& build_command, const Project& project,
+                            const MeasureRequest& request, Console& console) {
+  const TempFolder scratch(fs::canonical(fs::temp_directory_path()) / "grindgate-XXXXXX");
+  Results results =
+      measure_commit(repository, commit, build_command, project, request, scratch.path(), console);
+  add_invocations(results, project.config, request.tests, repository.root());
+  return results;
 }
 
 }  // namespace grindgate

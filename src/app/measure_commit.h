@@ -21,4 +21,9 @@ Results measure_commit(const Repository& repository, const std::string& commit,
                        const MeasureRequest& request, const std::filesystem::path& scratch,
                        Console& console);
 
+// The same for a record or a bisection: no profile is kept, and the results have their invocations.
+Results measure_for_history(const Repository& repository, const std::string& commit,
+                            const std::string& build_command, const Project& project,
+                            const MeasureRequest& request, Console& console);
+
 }  // namespace grindgate

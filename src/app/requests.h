@@ -35,7 +35,7 @@ struct ReportRequest {
 // Asks for a comparison with the merge base of HEAD and `ref`, in place of a stored baseline.
 struct MergeBaseRequest {
   std::string ref;
-  std::string build_command;
+  std::optional<std::string> build_command;  // needed unless the merge base has a record that fits
 };
 
 struct RunRequest {
@@ -59,6 +59,11 @@ struct ResultsRequest {
   std::vector<std::string> filters;  // globs over ids; none selects everything
 };
 
+// The benchmark trackers whose JSON "compare --export" prints.
+enum class ExportFormat { bencher, github_benchmark };
+inline constexpr std::array<std::string_view, 2> export_format_names = {"bencher",
+                                                                        "github-benchmark"};
+
 struct ShowRequest {
   ResultsRequest results;
   std::optional<std::string> flame;  // the file to write a flame graph to, in place of the report
@@ -75,6 +80,39 @@ struct RenameRequest {
   ProjectPaths paths;
   std::string from;
   std::string to;
+};
+
+// Asks for past commits to be built, measured and recorded.
+struct BackfillRequest {
+  std::string range;  // "A..B"
+  std::string build_command;
+  MeasureRequest measure;
+};
+
+struct RecordRequest {
+  ResultsRequest results;  // they are recorded, unless `backfill` or `fetch` is set
+  std::optional<BackfillRequest> backfill;
+  bool fetch = false;
+  bool push = false;
+};
+
+struct HistoryRequest {
+  ProjectPaths paths;
+  std::vector<std::string> patterns;  // globs over ids, or names of cases or targets
+  std::string ref = "HEAD";
+  std::optional<std::string> since;    // a ref, a glob over tags, or "90 days"
+  std::vector<const Metric*> metrics;  // the default is instructions and peak heap
+  std::optional<std::string> html;     // where to write the page
+};
+
+struct BisectRequest {
+  ProjectPaths paths;
+  MeasureRequest measure;
+  std::string test;  // an id, a case's name or a glob
+  std::string good;  // as `since` above
+  std::string bad = "HEAD";
+  const Metric* metric = nullptr;  // the default is the first whose limit is broken
+  std::optional<std::string> build_command;
 };
 
 struct ImportRequest {

@@ -12,14 +12,18 @@ namespace grindgate {
 
 // Measures, judges and writes the reports.
 ExitCode run_gate(const RunRequest& request, Console& console);
-// Judges stored results and writes the reports.
+// Judges stored results and writes the reports. With an export format, the output is the figures in
+// that format, and the console's report goes to the log.
 ExitCode compare_results(const ResultsRequest& request, const ReportRequest& report,
-                         Console& console);
+                         std::optional<ExportFormat> format, Console& console);
 ExitCode accept_into_baseline(const AcceptRequest& request, Console& console);
 ExitCode rename_in_baseline(const RenameRequest& request, Console& console);
 ExitCode list_test_ids(const ProjectPaths& paths, const MeasureRequest& request, Console& console);
 // `name` is an id, a case's name or a glob.
 ExitCode show_test(const ShowRequest& request, const std::string& name, Console& console);
+ExitCode record_results(const RecordRequest& request, Console& console);
+ExitCode show_history(const HistoryRequest& request, Console& console);
+ExitCode bisect_test(const BisectRequest& request, Console& console);
 ExitCode import_files(const ImportRequest& request, Console& console);
 ExitCode init_project(const InitRequest& request, Console& console);
 ExitCode check_setup(const ProjectPaths& paths, const MeasureRequest& request, Console& console);

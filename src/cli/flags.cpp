@@ -67,6 +67,10 @@ void Flags::flag(const char* name, const char* help, bool& value) {
   parser_.add_flag(name, value, help);
 }
 
+void Flags::operand(const char* name, const char* help, std::string& value) {
+  parser_.add_option(name, value, help)->type_name("")->required();
+}
+
 void Flags::operands(const char* name, const char* help, std::vector<std::string>& values,
                      Count count) {
   CLI::Option* operands =

@@ -43,6 +43,8 @@ class Flags {
             char delimiter = '\0');
   void flag(const char* name, const char* help, bool& value);
 
+  // A required operand, which comes before any others.
+  void operand(const char* name, const char* help, std::string& value);
   enum class Count { any, one, at_least_one };
   void operands(const char* name, const char* help, std::vector<std::string>& values,
                 Count count = Count::any);

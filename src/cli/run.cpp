@@ -13,10 +13,8 @@ std::optional<MergeBaseRequest> merge_base_request(const AgainstFlags& given,
                                                    const ProjectPaths& paths) {
   if (!given.ref && !given.build_command) return std::nullopt;
   if (!given.ref) throw bad_input("--build-command needs --against, such as --against main");
-  if (!given.build_command)
-    throw bad_input("--against needs --build-command, the shell command that builds the tests");
   if (paths.baseline) throw bad_input("--against measures its own baseline; leave out --baseline");
-  return MergeBaseRequest{*given.ref, *given.build_command};
+  return MergeBaseRequest{*given.ref, given.build_command};
 }
 
 }  // namespace
@@ -27,12 +25,12 @@ Action define_run(Flags& flags) {
   const auto measure = add_measure_flags(flags, request.paths);
   add_report_flags(flags, request.report);
   flags.option("--against", "REF",
-               "Compare with the merge base of this commit, built and measured now", against.ref);
+               "Compare with the merge base of this commit: its record, or a new build",
+               against.ref);
   flags.option("--build-command", "CMD", "The shell command that builds the merge base's tests",
                against.build_command);
-  auto& cache = flags.make<std::optional<std::string>>();
+  const auto& cache = add_cache_flag(flags);
   auto& fail_fast = flags.make<bool>();
-  flags.option("--cache", "DIR", "Reuse the results of tests that nothing has changed for", cache);
   flags.flag("--fail-fast", "Stop at the first test that fails the gate", fail_fast);
   flags.choice("--keep-profiles", "Whose profiles stay (default: all)", {"all", "changed", "none"},
                [&request](const std::string& name) {

@@ -3,6 +3,7 @@
 #include "model/selection.h"
 #include "model/sizes.h"
 #include "util/error.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -109,6 +110,19 @@ std::function<MeasureRequest()> add_measure_flags(Flags& flags, ProjectPaths& pa
     given.binaries.arguments = arguments;
     return request_of(given);
   };
+}
+
+const std::optional<std::string>& add_cache_flag(Flags& flags) {
+  auto& cache = flags.make<std::optional<std::string>>();
+  flags.option("--cache", "DIR", "Reuse the results of tests that nothing has changed for", cache);
+  return cache;
+}
+
+const Metric* metric_named(const std::string& key) {
+  if (const Metric* metric = find_metric(key)) return metric;
+  std::vector<std::string> keys;
+  for (const Metric& metric : metrics()) keys.emplace_back(metric.key);
+  throw bad_input("--metric {}: give one of {}", key, join(keys, ", "));
 }
 
 void add_report_flags(Flags& flags, ReportRequest& request) {

@@ -18,6 +18,12 @@ ProjectPaths typed_paths(const Flags& flags);
 // parsing: it checks that the flags fit together, and returns the request.
 std::function<MeasureRequest()> add_measure_flags(Flags& flags, ProjectPaths& paths);
 
+// The result is filled in by parsing.
+const std::optional<std::string>& add_cache_flag(Flags& flags);
+
+// The metric that --metric names. Throws an Error that lists the keys if there is none.
+const Metric* metric_named(const std::string& key);
+
 void add_report_flags(Flags& flags, ReportRequest& request);
 
 }  // namespace grindgate

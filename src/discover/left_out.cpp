@@ -1,23 +1,31 @@
 #include "discover/left_out.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
 #include "discover/discover.h"
 #include "discover/plan.h"
+#include "model/selection.h"
 #include "os/child.h"
 #include "util/error.h"
 
 namespace grindgate {
 
-std::vector<LeftOut> find_left_out(const DiscoveryInput& original, const Workload& current,
-                                   std::optional<Shard> shard) {
+LeftOutTests find_left_out(const DiscoveryInput& original, const Workload& current,
+                           std::optional<Shard> shard) {
+  // This is so where the change adds the config.
+  const BinarySource* source = original.request.binaries();
+  if (source != nullptr && source->binaries.empty() &&
+      std::ranges::all_of(original.config.targets,
+                          [](const Target& target) { return target.command.empty(); }))
+    return {};
   Plan before;
   try {
     before = make_plan(find_workload(original), original.workspace, nullptr);
-  } catch (const Error&) {
+  } catch (const Error& error) {
     if (DeferredInterrupts::is_pending()) throw;
-    return {};  // The original config measured nothing.
+    return {.errors = {error.what()}};
   }
 
   // A test whose target only got another name is still measured, so the command identifies it too.
@@ -34,15 +42,20 @@ std::vector<LeftOut> find_left_out(const DiscoveryInput& original, const Workloa
     if (!old_ids.contains(test.id)) by_command[command_of(test)] = &test.program->target;
   }
 
+  LeftOutTests left_out;
+  for (const TestResult& test : before.settled) {
+    // The run itself reports what fails under both configs.
+    if (has_error(test) && std::ranges::count(now.settled, test.id, &TestResult::id) == 0)
+      left_out.errors.push_back(test.id + ": " + test.cause);
+  }
   if (shard) keep_shard(before, *shard, false);
-  std::vector<LeftOut> left_out;
   for (const PlannedTest& test : before.tests) {
     const Target* successor =
         by_id[test.id] != nullptr ? by_id[test.id] : by_command[command_of(test)];
     std::set<Tool> tools = test.program->target.tools;
     if (successor != nullptr)
       std::erase_if(tools, [&](Tool tool) { return successor->tools.contains(tool); });
-    if (!tools.empty()) left_out.push_back({test.id, tools, successor == nullptr});
+    if (!tools.empty()) left_out.tests.push_back({test.id, tools, successor == nullptr});
   }
   return left_out;
 }

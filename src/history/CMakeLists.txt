@@ -1,3 +1,4 @@
 grindgate_folder(history
   USES util model os vcs store
-  SOURCES exchange.cpp format.cpp lineage.cpp records.cpp timeline.cpp)
+  SOURCES base.cpp exchange.cpp format.cpp lineage.cpp records.cpp search.cpp steps.cpp
+    timeline.cpp)

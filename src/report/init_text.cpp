@@ -41,19 +41,25 @@ std::string setup_steps(const std::string& run_command, const TestRequest& reque
     text += fmt::format("  grindgate_add_tests({})\n", target);
   }
   text += R"(
-On GitHub, put this into .github/workflows/grindgate.yml, with your own build command:
+On GitHub, put this into .github/workflows/grindgate.yml, with your own branch and build command.
+It records each push in the repository's history, so it does not need the baseline:
   name: grindgate
-  on: pull_request
-  permissions: {contents: read, pull-requests: write}
+  on: {pull_request: {}, push: {branches: [main]}}
+  permissions: {contents: write, pull-requests: write}
   jobs:
     gate:
       runs-on: ubuntu-24.04
+      env:
+        BUILD: cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo && cmake --build build
       steps:
         - uses: actions/checkout@v7
-        - run: cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo && cmake --build build
+        - run: bash -ec "$BUILD"
         - uses: OWNER/grindgate@main
+          with:
+            history: true
+            base-build-command: ${{ env.BUILD }}
 )";
-  return text + (request.ctest() != nullptr ? "          with: {build-dir: build}\n" : "");
+  return text + (request.ctest() != nullptr ? "            build-dir: build\n" : "");
 }
 
 }  // namespace

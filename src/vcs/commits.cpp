@@ -118,19 +118,26 @@ std::vector<HistoryCommit> logged(const fs::path& root, GitArguments selection) 
   return commits;
 }
 
+// This does not use --min-age, which git reads into 32 bits.
 std::string days_before(const fs::path& root, std::uint64_t days, const std::string& commit) {
-  const std::int64_t latest = logged(root, {"-1", commit}).at(0).time -
-                              static_cast<std::int64_t>(std::min<std::uint64_t>(days, 1e6)) * 86400;
+  constexpr std::uint64_t seconds_per_day = 86400;
+  std::string found;
   const auto find = [&] {
-    return git_line(root,
-                    {"rev-list", "-1", "--first-parent",
-                     fmt::format("--min-age={}", std::max<std::int64_t>(latest, 0)), commit, "--"});
+    const std::string log =
+        git_line(root, {"rev-list", "--first-parent", "--timestamp", commit, "--"});
+    const auto time_of = [](std::string_view line) {
+      return whole_number(line.substr(0, line.find(' '))).value_or(0);
+    };
+    for (const std::string_view line : split(log, '\n')) {
+      found = line.substr(line.find(' ') + 1);
+      const std::uint64_t age = time_of(log) - std::min(time_of(log), time_of(line));
+      if (age / seconds_per_day >= days) return true;
+    }
+    return false;
   };
-  deepen(root, {commit, "HEAD"}, [&] { return !find().empty(); });
-  const std::string found = find();
-  return !found.empty()
-             ? found
-             : git_line(root, {"rev-list", "--first-parent", "--max-parents=0", commit, "--"});
+  deepen(root, {commit, "HEAD"}, find);
+  find();
+  return found;
 }
 
 // `listing` has lines "OBJECT<space or tab>refs/tags/NAME", with "^{}" after a peeled tag's name.
@@ -145,13 +152,13 @@ void add_tagged(const std::string& listing, const std::string& pattern,
   }
 }
 
-std::optional<std::string> newest_tagged(const fs::path& root, const std::string& pattern,
+std::optional<std::string> newest_tagged(const Repository& repository, const std::string& pattern,
                                          const std::string& commit) {
+  const fs::path& root = repository.root();
   std::set<std::string, std::less<>> tagged;
   add_tagged(git_line_if_any(root, {"show-ref", "--tags", "--dereference"}), pattern, tagged);
   // A CI job's clone usually has no tags.
-  const bool has_origin = !git_line_if_any(root, {"config", "remote.origin.url"}).empty();
-  if (has_origin && (tagged.empty() || is_shallow(root)))
+  if ((tagged.empty() || is_shallow(root)) && repository.has_origin())
     add_tagged(git_output(root, {"ls-remote", "--tags", "origin"}), pattern, tagged);
   if (tagged.empty()) return std::nullopt;
   const auto find = [&]() -> std::optional<std::string> {
@@ -212,7 +219,8 @@ std::optional<std::string> resolve_since(const Repository& repository, const std
   if (const auto days = words.size() == 2 ? whole_number(words[0]) : std::nullopt;
       days && (words[1] == "days" || words[1] == "day"))
     return days_before(root, *days, newest);
-  if (since.find_first_of("*?[") != std::string::npos) return newest_tagged(root, since, newest);
+  if (since.find_first_of("*?[") != std::string::npos)
+    return newest_tagged(repository, since, newest);
   const std::string named = repository.commit_named(since);
   complete_range(root, named, newest);
   std::string found = git_line_if_any(root, {"merge-base", named, newest});

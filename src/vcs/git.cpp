@@ -59,6 +59,10 @@ std::optional<fs::path> Repository::inside(const fs::path& path) const {
   return relative;
 }
 
+bool Repository::has_origin() const {
+  return !git_line_if_any(root_, {"config", "remote.origin.url"}).empty();
+}
+
 std::string Repository::commit_named(const std::string& ref) const {
   if (std::string commit = local_commit(root_, ref); !commit.empty()) return commit;
   if (ref.find_first_of(":*^~ ") != std::string::npos) {

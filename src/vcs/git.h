@@ -26,6 +26,8 @@ class Repository {
   // repository.
   std::optional<std::filesystem::path> inside(const std::filesystem::path& path) const;
 
+  bool has_origin() const;
+
   // The commit that `ref` names. If the clone lacks it, it is fetched from origin.
   std::string commit_named(const std::string& ref) const;
   // The merge base of HEAD and `ref`. What the clone lacks for finding it is fetched from origin.

@@ -146,11 +146,15 @@ class Runner:
                             ignore=shutil.ignore_patterns(".*"))
             return True, {"artifact-url": "https://github.example/artifacts/1"}
         if action == "actions/cache/save":
+            if (self.cache / given["key"]).exists():
+                return False, {}
             shutil.copytree(given["path"], self.cache / given["key"])
         else:
             assert action == "actions/cache/restore"
-            if (self.cache / given["key"]).exists():
-                shutil.copytree(self.cache / given["key"], given["path"])
+            saved = [*sorted(self.cache.glob(given.get("restore-keys", given["key"]) + "*"),
+                             key=lambda path: path.stat().st_ctime_ns), self.cache / given["key"]]
+            if found := [path for path in saved if path.exists()]:
+                shutil.copytree(found[-1], given["path"])
         return True, {}
 
     def run_script(self, script: str, env: dict[str, str], job: Job) -> tuple[bool, dict[str, str]]:

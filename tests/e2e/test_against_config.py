@@ -70,6 +70,24 @@ def test_a_program_that_the_change_renames_is_compared(tmp_path: Path) -> None:
         1, "REGRESSED new::Slow.Works", "probably renamed")
 
 
+def test_a_config_that_cannot_list_the_bases_tests_gives_a_notice(tmp_path: Path) -> None:
+    config = "tools: [callgrind]\ntargets: [{command: build/work}%s]"
+    repo = Repo.start(tmp_path / "repo", {"grindgate.yml": config % ", {command: build/other}"})
+    repo.branch({"grindgate.yml": config % ""})
+    against(repo).expect(0, "own config could not list its tests: other:")
+
+
+def test_equal_configs_list_the_bases_tests_once(tmp_path: Path) -> None:
+    counter = f'int started = system("pwd >> {tmp_path}/starts");'
+    cases = "#include <gtest/gtest.h>\n" + counter + "\nTEST(A, B) {}"
+    config = "tools: [callgrind]\ntargets: [{command: build/t}]\n"
+    repo = Repo.start(tmp_path / "repo", {"cases.cpp": cases, "grindgate.yml": config})
+    repo.branch({"grindgate.yml": config + "budgets: [{tests: '*', ir: 1G}]"})
+    against(repo, BUILD_CASES).expect(0)
+    starts = (tmp_path / "starts").read_text().splitlines()
+    assert 2 * starts.count(str(repo.folder)) == len(starts) > 0
+
+
 @pytest.fixture
 def shallow() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir="/tmp") as name:

@@ -12,7 +12,8 @@ def test_init_writes_a_gate_that_passes(gate: Gate) -> None:
     arguments = ("init", 'odd: "name"', "--name", "unit", "--env", "A=b: c", "--",
                  "--gtest_filter=*InBody")
     run = gate(*arguments).expect(0, "with 1 test", "The gate takes about",
-                                  "grindgate_add_tests(unit)", "uses: OWNER/grindgate")
+                                  "grindgate_add_tests(unit)", "uses: OWNER/grindgate",
+                                  "history: true")
     assert "too small" not in run.output
     gate("run").expect(0, "1 unchanged")
     config = gate.write("grindgate.yml", "mine: [")

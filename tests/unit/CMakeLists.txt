@@ -48,5 +48,7 @@ grindgate_unit_tests(store accept_test.cpp join_test.cpp json_test.cpp output_fo
 
 grindgate_unit_tests(vcs mirror_path_test.cpp)
 
+grindgate_unit_tests(history format_test.cpp lineage_test.cpp search_test.cpp steps_test.cpp)
+
 grindgate_unit_tests(discover build_facts_test.cpp ctest_fixtures_test.cpp ctest_identity_test.cpp
   ctest_listing_test.cpp plan_test.cpp)

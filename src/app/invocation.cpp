@@ -1,0 +1,80 @@
+#include "app/invocation.h"
+
+#include <fmt/format.h>
+
+#include "discover/workload.h"
+#include "judge/settings_edits.h"
+#include "model/history.h"
+#include "os/child.h"
+#include "util/error.h"
+#include "util/text.h"
+#include "vcs/git.h"
+#include "vcs/git_command.h"
+
+namespace grindgate {
+namespace fs = std::filesystem;
+namespace {
+
+// The same for every way to spell the path.
+std::string normal_path(const fs::path& path) {
+  return (fs::weakly_canonical(fs::current_path() / path) / "").lexically_normal();
+}
+
+// Only what differs from a default target counts, so that a new option leaves old digests valid.
+std::string invocation_text(Target target) {
+  target.working_directory = normal_path(target.working_directory);
+  if (!target.command.empty() && contains(target.command[0], "/")) {
+    // The program may be a link to a file with the version in its name.
+    const fs::path program = target.command[0];
+    target.command[0] = normal_path(program.parent_path()) + program.filename().string();
+  }
+  // An argument would be quoted or not, depending on the characters in the repository's path.
+  std::string text = join(target.command, "\t") + '\n';
+  target.command.clear();
+  for (const auto& edit : settings_edits({}, {.defaults = std::move(target)}, nullptr))
+    text += fmt::format("{}={}\n", edit.setting.key, edit.setting.after.value_or(""));
+  return text;
+}
+
+}  // namespace
+
+void add_invocations(Results& results, const Config& config, const TestRequest& request,
+                     const fs::path& root) {
+  const Workspace workspace;
+  const DiscoveryInput input{config, request, workspace};
+  std::map<std::string, std::string> texts;
+  if (const BinarySource* source = request.binaries()) {
+    for (const Target& target : binary_workload(input, *source).targets)
+      texts[target_of(target.name)] += invocation_text(target);
+  }
+  for (auto& [name, conditions] : results.conditions) {
+    std::string& text = texts[name];
+    // CTest's own commands belong to the commit, as its sources do.
+    if (const CtestSource* ctest = request.ctest()) {
+      text = fmt::format("ctest {} {}\n{}", normal_path(ctest->build), ctest->config.value_or(""),
+                         invocation_text(target_named(input, name)));
+    }
+    for (std::size_t at = 0; (at = text.find(root.native(), at)) != std::string::npos; ++at)
+      text.replace(at, root.native().size(), ".");
+    conditions.context[std::string(invocation_key)] = digest(text);
+  }
+}
+
+WorkTree find_work_tree() {
+  try {
+    const Repository repository(".");
+    return {repository.root(), repository.clean_head()};
+  } catch (const Error&) {
+    if (DeferredInterrupts::is_pending()) throw;
+    return {};
+  }
+}
+
+void mark_as_measured_in(const WorkTree& before, Results& results, const Config& config,
+                         const TestRequest& request) {
+  if (before.root.empty()) return;
+  add_invocations(results, config, request, before.root);
+  if (local_commit(before.root, "HEAD") == before.commit) results.commit = before.commit;
+}
+
+}  // namespace grindgate

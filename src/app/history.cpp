@@ -6,11 +6,11 @@
 #include "history/steps.h"
 #include "history/timeline.h"
 #include "judge/blame.h"
+#include "model/sizes.h"
 #include "model/test_id.h"
 #include "os/child.h"
 #include "report/history_text.h"
 #include "report/log_safe.h"
-#include "util/glob.h"
 #include "util/text.h"
 
 namespace grindgate {
@@ -68,7 +68,8 @@ ExitCode show_history(const HistoryRequest& request, Console& console) {
     if (request.patterns.empty()) return !is_setup_id(id);
     return std::ranges::any_of(request.patterns, [&](const std::string& pattern) {
       return pattern_applies(pattern, id) ||
-             (!is_setup_id(id) && (pattern == case_of(id) || pattern == target_of(id)));
+             (!is_setup_id(id) &&
+              (pattern == case_of(id) || pattern == without_size(target_of(id))));
     });
   };
   const History history = read_history(records, {history_range(repository, request), wants});

@@ -5,6 +5,7 @@
 #include "discover/workload.h"
 #include "judge/settings_edits.h"
 #include "model/history.h"
+#include "model/sizes.h"
 #include "os/child.h"
 #include "util/error.h"
 #include "util/text.h"
@@ -45,18 +46,18 @@ void add_invocations(Results& results, const Config& config, const TestRequest& 
   std::map<std::string, std::string> texts;
   if (const BinarySource* source = request.binaries()) {
     for (const Target& target : binary_workload(input, *source).targets)
-      texts[target_of(target.name)] += invocation_text(target);
+      texts[target.name] = invocation_text(target);
   }
   for (auto& [name, conditions] : results.conditions) {
-    std::string& text = texts[name];
+    // Each size of a plain program has conditions of its own.
+    const std::string target = texts.contains(name) ? name : without_size(name);
+    std::string text = texts.contains(target) ? texts.at(target) : "";
     // CTest's own commands belong to the commit, as its sources do.
     if (const CtestSource* ctest = request.ctest()) {
       text = fmt::format("ctest {} {}\n{}", normal_path(ctest->build), ctest->config.value_or(""),
-                         invocation_text(target_named(input, name)));
+                         invocation_text(target_named(input, target)));
     }
-    for (std::size_t at = 0; (at = text.find(root.native(), at)) != std::string::npos; ++at)
-      text.replace(at, root.native().size(), ".");
-    conditions.context[std::string(invocation_key)] = digest(text);
+    conditions.context[std::string(invocation_key)] = digest(replace_all(text, root.native(), "."));
   }
 }
 

@@ -11,6 +11,7 @@
 #include "history/base.h"
 #include "history/records.h"
 #include "model/selection.h"
+#include "model/sizes.h"
 #include "os/child.h"
 #include "util/error.h"
 #include "util/text.h"
@@ -32,7 +33,7 @@ Results planned_run(const Repository& repository, const Project& project,
       find_installation(request.valgrind.value_or(project.config.valgrind));
   Results head{.selections = {workload.selection}};
   for (const Program& program : plan.programs)
-    head.conditions[target_of(program.target.name)] = conditions_of(program, installation);
+    head.conditions[program.target.name] = conditions_of(program, installation);
   add_invocations(head, project.config, request.tests, repository.root());
   return head;
 }
@@ -53,8 +54,11 @@ std::optional<std::string> why_not_own(const Repository& repository, const Confi
   if (source != nullptr && source->binaries.empty()) {
     const auto commands = commands_in(own_config);
     if (commands.empty()) return std::nullopt;
+    std::set<std::string> recorded;
+    for (const auto& [name, conditions] : record.conditions)
+      recorded.insert({name, without_size(name)});
     for (const auto& [name, command] : commands) {
-      if (request.filters.empty() && !record.conditions.contains(name)) return "it lacks " + name;
+      if (request.filters.empty() && !recorded.contains(name)) return "it lacks " + name;
     }
   }
   Results own{.conditions = record.conditions};
@@ -71,7 +75,9 @@ std::optional<std::string> why_not_new(const Config& own_config, const Config& c
   const std::vector<std::string> added = added_targets(record, head);
   if (added.empty()) return std::nullopt;
   const auto before = commands_in(own_config);
-  const auto was_there = [&](const std::string& name) { return before.contains(name); };
+  const auto was_there = [&](const std::string& name) {
+    return before.contains(name) || before.contains(without_size(name));
+  };
   const bool is_new = request.ctest() != nullptr ? before == commands_in(config)
                                                  : request.binaries()->binaries.empty() &&
                                                        std::ranges::none_of(added, was_there) &&
@@ -80,11 +86,11 @@ std::optional<std::string> why_not_new(const Config& own_config, const Config& c
 }
 
 // Leaves in the results what measuring one shard of the merge base would have given.
-void keep_shard_of(Results& results, Shard shard) {
+void keep_shard_of(Results& results, Shard shard, const Budgets& budgets) {
   Plan plan;
   for (const TestResult& test : results.tests) plan.tests.push_back({test.id});
   for (const TestResult& setup : results.setups) plan.setups.push_back({setup.id});
-  keep_shard(plan, shard, false);
+  keep_shard(plan, shard, false, budgets);
   std::set<std::string> kept;
   for (const auto* tests : {&plan.tests, &plan.setups}) {
     for (const PlannedTest& test : *tests) kept.insert(test.id);
@@ -117,7 +123,7 @@ RecordedBase choose_record(const Repository& repository, const std::string& comm
       continue;
     }
     record = selected_part(std::move(record), head);
-    if (request.shard) keep_shard_of(record, *request.shard);
+    if (request.shard) keep_shard_of(record, *request.shard, project.config.budgets);
     record.notices = {fmt::format("Compared with the recorded results of the merge base, {}.",
                                   commit.substr(0, 10))};
     return {std::move(record)};

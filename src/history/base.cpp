@@ -8,18 +8,22 @@
 #include "model/conditions.h"
 #include "model/history.h"
 #include "model/selection.h"
-#include "util/glob.h"
+#include "model/sizes.h"
 #include "util/text.h"
 
 namespace grindgate {
 namespace {
 
-bool is_selected(const Results& head, const std::string& id) {
-  const Selection& selection = head.selections.at(0);
-  const bool has_target = head.conditions.contains(target_of(id));
-  if (selection.some_targets && !has_target) return false;
-  if (glob_match_any(selection.excluded, id)) return false;
-  return selection.filters.empty() || glob_match_any(selection.filters, id);
+// Whether the run measures the target, at any size.
+bool runs_target(const Results& head, const std::string& target) {
+  const auto first_size = head.conditions.lower_bound(target + "/n=");
+  return head.conditions.contains(target) ||
+         (first_size != head.conditions.end() && without_size(first_size->first) == target);
+}
+
+bool is_in_run(const Results& head, const std::string& id) {
+  return is_selected(head, id) &&
+         (!head.selections.at(0).some_targets || runs_target(head, target_of(id)));
 }
 
 // This compares the selections and not the tests, since a test that the change deletes must be in
@@ -61,7 +65,7 @@ std::optional<std::string> why_not_base(const Results& record, const Results& he
     return "it was made with other filters or programs, which may leave out tests of this run";
   for (const TestResult& test : record.tests) {
     // A target that failed as a whole stands for all its tests.
-    if (has_error(test) && (is_selected(head, test.id) || head.conditions.contains(test.id)))
+    if (has_error(test) && (is_in_run(head, test.id) || runs_target(head, test.id)))
       return fmt::format("{} could not be measured there ({})", test.id, test.cause);
   }
   return std::nullopt;
@@ -78,7 +82,7 @@ std::vector<std::string> added_targets(const Results& record, const Results& hea
 std::vector<std::string> lost_targets(const Results& record, const Results& head) {
   std::set<std::string> lost;
   for (const TestResult& test : record.tests) {
-    if (!head.conditions.contains(target_of(test.id)) && is_selected(head, test.id))
+    if (!head.conditions.contains(target_of(test.id)) && is_in_run(head, test.id))
       lost.insert(target_of(test.id));
   }
   return {lost.begin(), lost.end()};
@@ -87,7 +91,7 @@ std::vector<std::string> lost_targets(const Results& record, const Results& head
 Results selected_part(Results record, const Results& head) {
   std::set<std::string> targets;
   for (auto* tests : {&record.tests, &record.setups}) {
-    std::erase_if(*tests, [&](const TestResult& test) { return !is_selected(head, test.id); });
+    std::erase_if(*tests, [&](const TestResult& test) { return !is_in_run(head, test.id); });
     for (const TestResult& test : *tests) targets.insert(target_of(test.id));
   }
   std::erase_if(record.conditions, [&](const auto& one) { return !targets.contains(one.first); });

@@ -113,6 +113,18 @@ def test_a_record_made_with_the_changes_config_is_not_used(repo: Repo) -> None:
     against(repo).expect(2, "another config than that commit's own")
 
 
+def test_a_series_needs_a_record_of_the_same_sizes_and_arguments(repo: Repo) -> None:
+    def arguments(sizes: str, *more: str) -> list[str]:
+        return ["build/work", "--sizes", sizes, "--", "data/{n}", *more]
+
+    repo.commit({"grindgate.yml": "tools: [callgrind]", "data/1": "1", "data/2": "2", "data/3": "3"})
+    measure_and_record(repo, *arguments("1,2"))
+    against(repo, *arguments("1,2")).expect(0, "recorded results", "2 unchanged")
+    for other in (arguments("1,2,3"), arguments("1,2", "more")):
+        against(repo, *other).expect(2, "command, environment or options")
+    gate(repo, "history", "work").expect(0, "work/n=1", "work/n=2")
+
+
 def test_a_ctest_selection_must_be_covered(repo: Repo) -> None:
     tests = "add_test(a ../build/work)\nadd_test(b ../build/work ../data/rounds.txt)\n"
     repo.commit({"grindgate.yml": "tools: [callgrind]", "t/CTestTestfile.cmake": tests})

@@ -194,7 +194,7 @@ Results build_and_measure(const Repository& repository, const std::string& commi
   const auto measure_there = [&](const Workload& tests) {
     Results results = measure_workload(project, request, tests, setup, console);
     if (!may_leave_out) return results;
-    LeftOutTests found = find_left_out(own, tests, request.shard);
+    LeftOutTests found = find_left_out(own, tests, request.shard, project.config.budgets);
     results.left_out = std::move(found.tests);
     for (const std::string& error : found.errors) {
       notices.push_back(fmt::format(

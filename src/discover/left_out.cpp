@@ -13,7 +13,7 @@
 namespace grindgate {
 
 LeftOutTests find_left_out(const DiscoveryInput& original, const Workload& current,
-                           std::optional<Shard> shard) {
+                           std::optional<Shard> shard, const Budgets& budgets) {
   // This is so where the change adds the config.
   const BinarySource* source = original.request.binaries();
   if (source != nullptr && source->binaries.empty() &&
@@ -48,7 +48,7 @@ LeftOutTests find_left_out(const DiscoveryInput& original, const Workload& curre
     if (has_error(test) && std::ranges::count(now.settled, test.id, &TestResult::id) == 0)
       left_out.errors.push_back(test.id + ": " + test.cause);
   }
-  if (shard) keep_shard(before, *shard, false);
+  if (shard) keep_shard(before, *shard, false, budgets);
   for (const PlannedTest& test : before.tests) {
     const Target* successor =
         by_id[test.id] != nullptr ? by_id[test.id] : by_command[command_of(test)];

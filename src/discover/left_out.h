@@ -15,8 +15,9 @@ struct LeftOutTests {
 };
 
 // The tests and tools that `original` would measure in its workspace, and `current` does not. With
-// a shard, they are those that fall into it when tests are split by their ids.
+// a shard, they are those that fall into it when tests are split by their ids and the series of
+// `budgets`.
 LeftOutTests find_left_out(const DiscoveryInput& original, const Workload& current,
-                           std::optional<Shard> shard);
+                           std::optional<Shard> shard, const Budgets& budgets);
 
 }  // namespace grindgate

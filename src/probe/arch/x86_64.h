@@ -1,10 +1,6 @@
 #pragma once
 
-// Everything in the probe that is tied to the CPU. A port to another CPU adds a file like this one.
-
-#ifndef __x86_64__
-#error "grindgate's probe supports only x86-64"
-#endif
+// What the probe needs to know about x86-64. A port to another CPU adds a file like this one.
 
 #include <cstddef>
 #include <cstdint>
@@ -50,5 +46,8 @@ __attribute__((always_inline)) inline void add_strided(short& sum, const char*& 
                : "+r"(sum), "+r"(at)
                : "r"(stride), "n"(Loads));
 }
+
+// Works around callgrind's mistakes in following the calls of the loaded code. It makes none here.
+inline void prepare_code_for_callgrind() {}
 
 }  // namespace grindgate::probe::arch

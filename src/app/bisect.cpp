@@ -1,4 +1,5 @@
-#include <algorithm>
+#include <cmath>
+#include <map>
 
 #include "app/commit_samples.h"
 #include "app/use_cases.h"
@@ -55,6 +56,27 @@ std::pair<const Metric*, Limit> broken_limit(const BisectRequest& request, const
                   figures.empty() ? "it has no such metric" : join(figures, ", "));
 }
 
+// Finds the first record that breaks the limit. A bisection could miss it, if the test was later
+// within its limit for a while. The records at which the metric moved are added to `points`.
+Bracket narrow_by_records(const CommitSamples& samples, const Metric& metric, const Limit& limit,
+                          const Sample& good, std::map<std::size_t, BisectPoint>& points) {
+  constexpr double noticeable = 0.005;
+  Bracket bracket{0, samples.commits().size() - 1};
+  double shown = value_of(metric, good.test.value().counters).value_or(0);
+  for (std::size_t i = 1; i < bracket.bad; ++i) {
+    const auto counters = samples.recorded_counters(i);
+    const auto comparison =
+        counters ? compare_metric(metric, limit, {.counters = *counters}, &good.test.value())
+                 : std::nullopt;
+    if (!comparison) continue;
+    (comparison->over_ceiling || comparison->over_increase ? bracket.bad : bracket.good) = i;
+    if (std::abs(comparison->current - shown) <= shown * noticeable) continue;
+    shown = comparison->current;
+    points[i] = {samples.commits()[i], shown, true};
+  }
+  return bracket;
+}
+
 Bisection search_commits(const BisectRequest& request, const Budgets& budgets,
                          CommitSamples& samples) {
   const std::vector<HistoryCommit>& commits = samples.commits();
@@ -86,8 +108,11 @@ Bisection search_commits(const BisectRequest& request, const Budgets& budgets,
   };
   is_bad(0);
   is_bad(last);
-  const Bracket found = bisect_range(
-      {0, last}, [&](std::size_t i) { return samples.is_cheap(i); }, is_bad);
+  const Bracket recorded = narrow_by_records(samples, metric, broken.second, good, points);
+  // Records that do not fit a build are found out only if they were sampled.
+  is_bad(recorded.good);
+  is_bad(recorded.bad);
+  const Bracket found = bisect_range(recorded, is_bad);
 
   const Sample& before = samples.at(found.good);
   const Sample& after = samples.at(found.bad);

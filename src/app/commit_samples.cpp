@@ -65,11 +65,11 @@ void CommitSamples::read_records() {
   for (const TestHistory& test : history.tests) {
     if (test.id != id_) continue;
     for (const HistoryPoint& point : test.points)
-      recorded_[point.commit].push_back(all[point.commit][point.record]);
+      recorded_[point.commit].push_back({all[point.commit][point.record], point.counters});
   }
   // Records can start the search only if both ends were recorded under the same conditions.
-  for (const Record& record : recorded_.back()) {
-    conditions_ = conditions_for(*record.outline, id_);
+  for (const Recorded& recorded : recorded_.back()) {
+    conditions_ = conditions_for(*recorded.record.outline, id_);
     if (fitting_record(0) != nullptr) return;
   }
   conditions_.reset();
@@ -77,17 +77,18 @@ void CommitSamples::read_records() {
 
 // Once a build is compared with records, their context must match too: a longer path to the
 // checkout could otherwise look like a commit's doing.
-const Record* CommitSamples::fitting_record(std::size_t index) const {
-  const auto found = std::ranges::find_if(recorded_[index], [&](const Record& record) {
-    const Conditions& recorded = conditions_for(*record.outline, id_);
+const CommitSamples::Recorded* CommitSamples::fitting_record(std::size_t index) const {
+  const auto found = std::ranges::find_if(recorded_[index], [&](const Recorded& one) {
+    const Conditions& recorded = conditions_for(*one.record.outline, id_);
     return conditions_ &&
            (has_built_ ? recorded == *conditions_ : same_conditions(recorded, *conditions_));
   });
   return found != recorded_[index].end() ? &*found : nullptr;
 }
 
-bool CommitSamples::is_cheap(std::size_t index) const {
-  return samples_.contains(index) || fitting_record(index) != nullptr;
+std::optional<Counters> CommitSamples::recorded_counters(std::size_t index) const {
+  const Recorded* recorded = fitting_record(index);
+  return recorded != nullptr ? std::optional(recorded->counters.unpacked()) : std::nullopt;
 }
 
 const TestResult* CommitSamples::named_test(const Results& results) const {
@@ -125,7 +126,8 @@ Sample CommitSamples::build(std::size_t index) {
 
 const Sample& CommitSamples::at(std::size_t index) {
   if (samples_.contains(index)) return samples_.at(index);
-  if (const Record* record = fitting_record(index)) {
+  if (const Recorded* recorded = fitting_record(index)) {
+    const Record* record = &recorded->record;
     return samples_[index] = {records_.value().tests({{record, id_}})[0],
                               conditions_for(*record->outline, id_), true};
   }

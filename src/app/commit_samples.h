@@ -34,13 +34,18 @@ class CommitSamples {
 
   const std::vector<HistoryCommit>& commits() const { return commits_; }
   std::size_t builds() const { return builds_; }
-  // Whether at() needs no build.
-  bool is_cheap(std::size_t index) const;
   const Sample& at(std::size_t index);
+  // The counters in a record that fits, which are much quicker to get than a whole sample.
+  std::optional<Counters> recorded_counters(std::size_t index) const;
 
  private:
+  struct Recorded {
+    Record record;
+    PackedCounters counters;
+  };
+
   void read_records();
-  const Record* fitting_record(std::size_t index) const;
+  const Recorded* fitting_record(std::size_t index) const;
   const TestResult* named_test(const Results& results) const;
   Sample build(std::size_t index);
 
@@ -50,10 +55,10 @@ class CommitSamples {
   std::vector<HistoryCommit> commits_;
   Console& console_;
   std::optional<Records> records_;
-  std::vector<std::vector<Record>> recorded_;  // for each commit, those that have the test
-  std::string id_;                             // empty until it is known
-  std::optional<Conditions> conditions_;       // those that a record must have
-  bool has_built_ = false;                     // a build has given figures
+  std::vector<std::vector<Recorded>> recorded_;  // for each commit, those that have the test
+  std::string id_;                               // empty until it is known
+  std::optional<Conditions> conditions_;         // those that a record must have
+  bool has_built_ = false;                       // a build has given figures
   std::size_t builds_ = 0;
   std::map<std::size_t, Sample> samples_;
 };

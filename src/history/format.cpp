@@ -28,6 +28,17 @@ Results outline_of(const Results& results) {
   return outline;
 }
 
+// A baseline's entry would not do: it names only the largest functions, and the culprit of a step
+// needs its name from one of two records. Line numbers would make each edit change every entry.
+TestResult figures_of(const TestResult& test) {
+  TestResult figures{test.id, test.outcome, test.counters, test.attribution, test.parameter};
+  for (Site& site : figures.attribution.sites) {
+    site.line = site.first_line = site.last_line = 0;
+    site.lines.clear();
+  }
+  return figures;
+}
+
 std::string counters_line(const TestResult& test) {
   std::vector<std::string> counts;
   for (const auto& [counter, count] : test.counters)
@@ -86,11 +97,11 @@ std::map<std::string, std::string> record_files(const Results& results) {
       const std::string bucket = bucket_of(test.id);
       files[ids_file] += test.id + '\n';
       files[fmt::format("{}/{}", counters_folder, bucket)] += counters_line(test);
-      (buckets[bucket].*list).push_back(test);
+      (buckets[bucket].*list).push_back(figures_of(test));
     }
   }
   for (const auto& [bucket, part] : buckets)
-    files[fmt::format("{}/{}", sites_folder, bucket)] = baseline_to_json(part);
+    files[fmt::format("{}/{}", sites_folder, bucket)] = results_to_json(part);
   return files;
 }
 

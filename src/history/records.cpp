@@ -166,7 +166,7 @@ void check_recordable(const Results& results) {
                     shard->index, shard->count);
   }
   if (!results.problems.empty())
-    throw refusal("these results are incomplete: {}", join(results.problems, "; "));
+    throw refusal("the results are incomplete: {}", join(results.problems, "; "));
   if (results.commit.empty()) {
     throw bad_input(
         "these results were not measured on one commit's clean tree; commit or stash your "

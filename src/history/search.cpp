@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 #include <vector>
 
 namespace grindgate {
 
-Bracket bisect_range(Bracket bracket, const std::function<bool(std::size_t)>& is_cheap,
+Bracket bisect_range(Bracket bracket,
                      const std::function<std::optional<bool>(std::size_t)>& is_bad) {
   std::vector<std::size_t> open(bracket.bad - bracket.good - 1);
   std::iota(open.begin(), open.end(), bracket.good + 1);
@@ -24,9 +23,8 @@ Bracket bisect_range(Bracket bracket, const std::function<bool(std::size_t)>& is
       if (edges[i + 1] - edges[i] > edges[longest + 1] - edges[longest]) longest = i;
     }
     const std::size_t middle = std::midpoint(edges[longest], edges[longest + 1]);
-    const std::size_t next = std::ranges::min(open, {}, [&](std::size_t i) {
-      return std::pair(!is_cheap(i), std::max(i, middle) - std::min(i, middle));
-    });
+    const std::size_t next = std::ranges::min(
+        open, {}, [&](std::size_t i) { return std::max(i, middle) - std::min(i, middle); });
     if (const auto bad = is_bad(next)) {
       (*bad ? bracket.bad : bracket.good) = next;
     } else {

@@ -15,9 +15,9 @@ struct Bracket {
   bool operator==(const Bracket&) const = default;
 };
 
-// Narrows the bracket by bisection. Commits for which `is_cheap` holds are tried before any other.
-// `is_bad` is called at most once for a commit, and returns nothing if it cannot tell.
-Bracket bisect_range(Bracket bracket, const std::function<bool(std::size_t)>& is_cheap,
+// Narrows the bracket by bisection.  `is_bad` is called at most once for a commit, and returns
+// nothing if it cannot tell.
+Bracket bisect_range(Bracket bracket,
                      const std::function<std::optional<bool>(std::size_t)>& is_bad);
 
 }  // namespace grindgate

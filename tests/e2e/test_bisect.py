@@ -73,3 +73,12 @@ def test_gradual_growth_is_called_so(repo: Repo) -> None:
     bisect(repo, "--bad", "good").expect(2, "not older")
     gate(repo, "bisect", "t::*", "--good", "good").expect(2, "matches 2 tests")
     gate(repo, "bisect", "work").expect(2, "give --good")
+
+
+def test_the_first_recorded_breach_is_found_although_the_test_recovered(repo: Repo) -> None:
+    commits = []
+    for count in (100, 110, 100, 100, 100, 100, 110):
+        commits.append(commit(repo, "Change"))
+        record(repo, {"work": 10000 * count})
+    repo.git("tag", "--force", "good", commits[0])
+    bisect(repo).expect(0, f"(0 builds): {commits[1]}")

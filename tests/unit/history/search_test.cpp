@@ -7,12 +7,10 @@
 namespace grindgate {
 namespace {
 
-bool none_is_cheap(std::size_t /*index*/) { return false; }
-
 TEST(BisectRange, FindsEachOf64CommitsInSixSteps) {
   for (std::size_t planted = 1; planted <= 64; ++planted) {
     int steps = 0;
-    const Bracket found = bisect_range({0, 64}, none_is_cheap, [&](std::size_t i) {
+    const Bracket found = bisect_range({0, 64}, [&](std::size_t i) {
       ++steps;
       return i >= planted;
     });
@@ -21,26 +19,14 @@ TEST(BisectRange, FindsEachOf64CommitsInSixSteps) {
   }
 }
 
-TEST(BisectRange, TriesCheapCommitsFirst) {
-  int builds = 0;
-  const auto is_cheap = [](std::size_t i) { return i % 4 == 0; };
-  const Bracket found = bisect_range({0, 64}, is_cheap, [&](std::size_t i) {
-    builds += is_cheap(i) ? 0 : 1;
-    return i >= 23;
-  });
-  EXPECT_EQ(found, (Bracket{22, 23}));
-  EXPECT_EQ(builds, 2);
-}
-
 TEST(BisectRange, StepsOverARunOfUnknownCommits) {
   for (const std::size_t planted : {5U, 30U, 60U}) {
     std::set<std::size_t> tried;
-    const Bracket found =
-        bisect_range({0, 64}, none_is_cheap, [&](std::size_t i) -> std::optional<bool> {
-          EXPECT_TRUE(tried.insert(i).second);
-          if (i > 20 && i < 40) return std::nullopt;
-          return i >= planted;
-        });
+    const Bracket found = bisect_range({0, 64}, [&](std::size_t i) -> std::optional<bool> {
+      EXPECT_TRUE(tried.insert(i).second);
+      if (i > 20 && i < 40) return std::nullopt;
+      return i >= planted;
+    });
     EXPECT_EQ(found, (planted == 30 ? Bracket{20, 40} : Bracket{planted - 1, planted}));
     EXPECT_LE(tried.size(), planted == 30 ? 25U : 9U);
   }

@@ -26,10 +26,6 @@ std::vector<std::string> valgrind_arguments(Tool tool, const Target& target,
                                      // Valgrind never uses the first entry of its table of threads.
                                      fmt::format("--max-threads={}", target.max_threads + 1),
                                      "--log-file=" + file_pattern(folder, log_prefix)});
-  // When massif cuts stack traces at main, it can read outside a short trace and crash later. A
-  // framework's start-up and exit have traces of the lengths that make this happen.
-  if (tool == Tool::massif && target.region.kind == RegionKind::setup)
-    arguments.emplace_back("--show-below-main=yes");
   return arguments;
 }
 

@@ -43,7 +43,7 @@ class Backend {
   // Reads a run's figures from its files. Refuses figures that may be incomplete.
   virtual Figures collect(const FinishedRun& run, CodeIndex& index) const = 0;
   // Copies a profile in the form in which it is kept for the tool's own viewers.
-  virtual void copy_for_viewers(std::istream& in, std::ostream& out) const { out << in.rdbuf(); }
+  virtual void copy_for_viewers(std::istream& in, std::ostream& out) const = 0;
 
   // Nothing unless `start` is the start of one of this tool's profiles.
   virtual std::optional<ProfileOrigin> recognise(std::string_view start) const = 0;

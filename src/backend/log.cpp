@@ -4,6 +4,7 @@
 #include <array>
 
 #include "protocol/protocol.h"
+#include "util/demangle.h"
 #include "util/error.h"
 #include "util/text.h"
 
@@ -182,10 +183,22 @@ std::string backtrace_in(std::string_view log) {
       break;
     }
     line.remove_prefix(std::min(line.find(": ", address) + 2, line.size()));
-    if (!contains(line, protocol::probe_library) && !contains(line, protocol::heap_library))
-      frames.push_back("  at " + abridge(line, 300));
+    if (contains(line, protocol::probe_library) || contains(line, protocol::heap_library)) continue;
+    const std::string_view symbol = line.substr(0, line.find(' '));
+    frames.push_back("  at " + abridge(demangle(symbol).append(line.substr(symbol.size())), 300));
+    // Under massif the trace goes on into libc's start-up.
+    if (symbol == "main") break;
   }
   return join(frames, "\n");
+}
+
+std::optional<std::uint64_t> translated_block_in(std::string_view line) {
+  // "==== SB 2107 (evchecks 51234) [tid 1] 0x10915a main+10 /build/program+0x115a"
+  constexpr std::string_view before_address = "] 0x";
+  const auto start = line.starts_with("==== SB ") ? line.find(before_address) : line.npos;
+  if (start == line.npos) return std::nullopt;
+  line.remove_prefix(start + before_address.size());
+  return whole_number(line.substr(0, line.find(' ')), 16);
 }
 
 }  // namespace grindgate

@@ -1,15 +1,21 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "model/target.h"
+#include "protocol/mode.h"
 
 namespace grindgate {
 
 // The name of the file with Valgrind's messages is this prefix and Image::key().
-inline constexpr std::string_view log_prefix = "log.";
+inline constexpr std::string_view log_prefix = protocol::log_prefix;
+
+// The address of the block of code, if the line says that Valgrind translated one.
+std::optional<std::uint64_t> translated_block_in(std::string_view line);
 
 // If Valgrind's messages show that it could not do its work, the cause and the fix. Otherwise
 // empty.

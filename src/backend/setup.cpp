@@ -58,17 +58,9 @@ class ProjectHeap {
   ProjectHeap(const Image& image, CodeIndex& index)
       : attributor_(index, image.path, image.objects) {}
 
-  // Reads a file that --xtree-memory wrote. The root of each of its trees names what that counts.
+  // Reads a file that --xtree-memory wrote.
   void read_allocations(const std::string& name, const ProfileFiles& files) {
-    static const std::map<std::string, Cost> costs = {{"curB", Cost::leaked_bytes},
-                                                      {"totB", Cost::allocated_bytes},
-                                                      {"totBk", Cost::allocations}};
-    std::map<Cost, std::vector<StackNode>> trees;
-    read_massif(*files.open(name), name, [&](Snapshot snapshot) {
-      const std::string title = snapshot.tree.empty() ? "" : snapshot.tree[0].function;
-      if (const auto cost = costs.find(title.substr(0, title.find(' '))); cost != costs.end())
-        trees[cost->second] = std::move(snapshot.tree);
-    });
+    const auto trees = read_allocation_trees(*files.open(name), name);
     for (const auto& [cost, tree] : trees) find_registration_lines(tree);
     for (const auto& [cost, tree] : trees) shares[cost] = project_shares(tree);
   }
@@ -77,7 +69,9 @@ class ProjectHeap {
   // after read_allocations().
   void read_history(const std::string& name, const ProfileFiles& files) {
     std::vector<HeapShare>& peak = shares[Cost::peak_heap];
-    read_massif(*files.open(name), name, [&](const Snapshot& snapshot) {
+    MassifHeader header;
+    const auto every_tree = [](const Snapshot&) { return true; };
+    read_massif(*files.open(name), name, header, every_tree, [&](const Snapshot& snapshot) {
       if (auto held = project_shares(snapshot.tree); sum_of(held) > sum_of(peak))
         peak = std::move(held);
     });

@@ -8,6 +8,7 @@
 #include "discover/sandbox.h"
 #include "os/debug_info.h"
 #include "profile/names.h"
+#include "util/demangle.h"
 #include "util/error.h"
 #include "util/glob.h"
 #include "util/text.h"

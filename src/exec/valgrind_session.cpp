@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <span>
 
 #include "backend/backend.h"
 #include "backend/log.h"
@@ -169,13 +170,40 @@ std::vector<std::string> ValgrindSession::logs() const {
     if (!entry.path().filename().native().starts_with(log_prefix)) continue;
     BoundedText log(1 << 20);
     std::ifstream file(entry.path());
-    for (std::string line; std::getline(file, line);) log.append(line + '\n');
+    for (std::string line; std::getline(file, line);) {
+      if (!translated_block_in(line)) log.append(line + '\n');
+    }
     texts.push_back(log.text());
   }
   return texts;
 }
 
+// Tells the fork servers which code the test that has just passed has in common with earlier ones.
+void ValgrindSession::share_translations() {
+  if (trace.test_images().empty() || trace.test_images().size() == trace.images().size()) return;
+  std::vector<std::uint64_t> blocks;
+  std::ifstream log(sandbox_.path() / (std::string(log_prefix) + trace.test_images()[0].key()));
+  std::string messages;
+  for (std::string line; std::getline(log, line);) {
+    if (const auto block = translated_block_in(line)) {
+      blocks.push_back(*block);
+    } else {
+      messages += line;
+    }
+  }
+  // A test may survive an instruction that Valgrind lacks, but a server must not meet it.
+  if (!diagnose_log(messages, program_.target).empty()) return;
+  if (!shared_blocks_) shared_blocks_.emplace(trace.images()[0].objects);
+  blocks = shared_blocks_->add_test(std::move(blocks));
+  std::ofstream file(sandbox_.path() / protocol::shared_blocks_file, std::ios::app);
+  if (!file.write(reinterpret_cast<const char*>(blocks.data()),
+                  static_cast<std::streamsize>(std::span(blocks).size_bytes()))
+           .flush())
+    throw refusal("cannot write in {}: {}", sandbox_.path().string(), last_error());
+}
+
 Figures ValgrindSession::collect_figures(std::size_t test_index) {
+  share_translations();
   Figures figures = collect(plan, trace, files_in(sandbox_.path()), index_);
   if (plan.measures_setup() && plan.tool == Tool::massif)
     keep_project_heap(figures, program_.target, trace.images(), files_in(sandbox_.path()), index_);

@@ -10,6 +10,7 @@
 #include "exec/installation.h"
 #include "exec/kept_profiles.h"
 #include "exec/session.h"
+#include "exec/shared_blocks.h"
 #include "profile/code_index.h"
 #include "protocol/message.h"
 
@@ -43,6 +44,7 @@ class ValgrindSession final : public Session {
  private:
   Arguments arguments_for(const Case& wanted) const;
   void write_for_probe(const char* name, const std::string& bytes) const;
+  void share_translations();
   void add_probe_variables(Environment& env) const;
   Command command_for(const Installation& installation, const Case& wanted) const;
 
@@ -53,6 +55,7 @@ class ValgrindSession final : public Session {
   Descriptor events_;
   Descriptor answers_;
   std::string unread_;
+  std::optional<SharedBlocks> shared_blocks_;
   std::optional<Child> child_;
 };
 

@@ -47,11 +47,11 @@ struct MassifOptions {
   bool stacks = false;
   std::vector<std::string> alloc_fn;
   std::vector<std::string> ignore_fn;
-  int depth = 30;               // 1 to 200
-  int heap_admin = 8;           // 0 to 1024
-  std::string time_unit = "i";  // "i", "ms" or "B"
-  int detailed_freq = 10;       // 1 to 1,000,000
-  int max_snapshots = 100;      // 10 to 1,000
+  int depth = 30;                 // 1 to 200
+  int heap_admin = 8;             // 0 to 1024
+  std::string time_unit = "i";    // "i", "ms" or "B"
+  int detailed_freq = 1'000'000;  // 1 to 1,000,000
+  int max_snapshots = 100;        // 10 to 1,000
 };
 
 // CTest's properties that decide from a program's exit code and output whether it passed.

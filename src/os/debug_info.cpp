@@ -10,6 +10,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "util/demangle.h"
+
 namespace grindgate {
 
 // Finds a DWARF entry by an address in its code. The entries' address ranges do not overlap.

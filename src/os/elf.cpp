@@ -1,13 +1,11 @@
 #include "os/elf.h"
 
-#include <cxxabi.h>
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <fmt/ranges.h>
 #include <gelf.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <span>
 
 #include "util/error.h"
@@ -22,6 +20,17 @@ std::string build_id_of(Elf* elf) {
       static_cast<std::size_t>(std::max<ssize_t>(dwelf_elf_gnu_build_id(elf, &bytes), 0));
   return fmt::format("{:02x}",
                      fmt::join(std::span(static_cast<const unsigned char*>(bytes), size), ""));
+}
+
+// Null if there is no such section. Otherwise `header` becomes the section's header.
+Elf_Scn* section_named(Elf* elf, std::string_view name, GElf_Shdr& header) {
+  std::size_t names = 0;
+  elf_getshdrstrndx(elf, &names);
+  for (Elf_Scn* part = nullptr; gelf_getshdr(part = elf_nextscn(elf, part), &header) != nullptr;) {
+    const char* found = elf_strptr(elf, names, header.sh_name);
+    if (found != nullptr && found == name) return part;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -56,28 +65,15 @@ std::string_view ElfFile::interpreter() const {
 }
 
 std::string_view ElfFile::section(std::string_view name) const {
-  std::size_t names = 0;
-  elf_getshdrstrndx(elf_, &names);
   GElf_Shdr header;
-  for (Elf_Scn* part = nullptr; gelf_getshdr(part = elf_nextscn(elf_, part), &header) != nullptr;) {
-    const char* found = elf_strptr(elf_, names, header.sh_name);
-    if (found == nullptr || found != name) continue;
-    const Elf_Data* data = elf_rawdata(part, nullptr);
-    if (data != nullptr && data->d_buf != nullptr)
-      return {static_cast<const char*>(data->d_buf), data->d_size};
-  }
-  return {};
+  const Elf_Data* data = elf_rawdata(section_named(elf_, name, header), nullptr);
+  if (data == nullptr || data->d_buf == nullptr) return {};
+  return {static_cast<const char*>(data->d_buf), data->d_size};
 }
 
 std::uint64_t ElfFile::section_size(std::string_view name) const {
-  std::size_t names = 0;
-  elf_getshdrstrndx(elf_, &names);
   GElf_Shdr header;
-  for (Elf_Scn* part = nullptr; gelf_getshdr(part = elf_nextscn(elf_, part), &header) != nullptr;) {
-    const char* found = elf_strptr(elf_, names, header.sh_name);
-    if (found != nullptr && found == name) return header.sh_size;
-  }
-  return 0;
+  return section_named(elf_, name, header) != nullptr ? header.sh_size : 0;
 }
 
 std::string_view ElfFile::bytes_at(std::uint64_t address, std::size_t count) const {
@@ -142,14 +138,6 @@ std::vector<Symbol> ElfFile::symbols() const {
     }
   }
   return found;
-}
-
-std::string demangle(std::string_view symbol) {
-  std::string name(symbol);
-  if (!name.starts_with("_Z")) return name;
-  const std::unique_ptr<char, decltype(&std::free)> text(
-      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), &std::free);
-  return text ? text.get() : name;
 }
 
 }  // namespace grindgate

@@ -54,7 +54,4 @@ class ElfFile {
   Elf* elf_ = nullptr;
 };
 
-// Demangles a C++ symbol. Any other name is returned as it is.
-std::string demangle(std::string_view symbol);
-
 }  // namespace grindgate

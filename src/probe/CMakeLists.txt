@@ -33,7 +33,7 @@ add_compile_options(-Os -g0 -fno-exceptions -fasynchronous-unwind-tables -fno-rt
 
 add_library(grindgate_probe_parts OBJECT children.cpp frameworks/boost_test.cpp
   frameworks/catch2.cpp frameworks/doctest.cpp frameworks/gtest.cpp frameworks/hooks.cpp region.cpp
-  reset.cpp selector.cpp server.cpp state.cpp threads.cpp)
+  reset.cpp selector.cpp server.cpp state.cpp threads.cpp translations.cpp)
 grindgate_check_includes(grindgate_probe_parts protocol)
 set_target_properties(grindgate_probe_parts PROPERTIES LINK_LIBRARIES ""
   INTERPROCEDURAL_OPTIMIZATION OFF CXX_VISIBILITY_PRESET hidden)
@@ -41,4 +41,4 @@ grindgate_probe(probe $<TARGET_OBJECTS:grindgate_probe_parts>)
 set_source_files_properties(allocator.cpp PROPERTIES COMPILE_OPTIONS -fexceptions)
 grindgate_probe(files $<TARGET_OBJECTS:grindgate_probe_parts> files.cpp)
 grindgate_probe(heap $<TARGET_OBJECTS:grindgate_probe_parts> allocator.cpp files.cpp mappings.cpp
-  untracked.cpp)
+  recursion.cpp untracked.cpp)

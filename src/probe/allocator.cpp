@@ -59,6 +59,7 @@ char* arena = nullptr;
 std::size_t arena_used = 0;
 std::array<char*, 64> free_blocks;
 unsigned long region_blocks = 0;
+unsigned long next_stack_check = protocol::most_whole_stacks;
 
 struct AllocatorLock {
   AllocatorLock() {
@@ -110,7 +111,7 @@ __attribute__((always_inline)) inline void* allocate(std::size_t bytes,
   if (!state.in_region || state.paused) {
     memory = side_allocate(bytes, alignment);
   } else if (bytes < (1UL << 40)) {  // massif aborts on some sizes that can only fail
-    ++region_blocks;
+    if (++region_blocks >= next_stack_check) next_stack_check = limit_stacks(region_blocks);
     raise_heap_bound(bytes + alignment);
     memory = alignment == 16 ? libc.malloc(bytes) : libc.memalign(alignment, bytes);
   }
@@ -125,6 +126,13 @@ __attribute__((always_inline)) inline void* allocate_or_throw(std::size_t bytes,
     const auto handler = current_new_handler != nullptr ? current_new_handler() : abort;
     (handler != nullptr ? handler : throw_bad_alloc)();
   }
+}
+
+// Massif records the stack of each free, and prints two trees of them that no figure needs.
+__attribute__((noinline)) void free_without_stack(void* memory) {
+  arch::end_stack_traces_here();
+  libc.free(memory);
+  asm volatile("");  // a tail call would leave no frame
 }
 
 int add_static_memory(dl_phdr_info* object, std::size_t, void*) {
@@ -194,7 +202,9 @@ GRINDGATE_EXPORT void* calloc(std::size_t count, std::size_t size) noexcept {
 
 GRINDGATE_EXPORT void free(void* memory) noexcept {
   if (memory == nullptr) return;
-  if (!is_in_side_arena(memory)) return libc.free(memory);
+  // Where stacks count, the extra frame would too.
+  if (!is_in_side_arena(memory))
+    return state.mode.meter == Meter::stacks ? libc.free(memory) : free_without_stack(memory);
   const auto [block, order] = header_of(memory);
   const AllocatorLock lock;
   *reinterpret_cast<char**>(block) = free_blocks[order];

@@ -119,6 +119,17 @@ bool should_run(protocol::Point point, const char* name);
 // process it does nothing.
 void exit_if_forked_child(int code);
 
+// translations.cpp
+// Makes Valgrind log each block of code that it translates from now on.
+void log_translations();
+// Has Valgrind translate the blocks that the runner has listed since the last call. None is run.
+void translate_shared_blocks();
+
+// recursion.cpp, which only protocol::heap_library has.
+// Keeps the number of massif's stacks bounded. It takes the number of allocations so far, and
+// returns the number at which to call it again.
+unsigned long limit_stacks(unsigned long allocations);
+
 // selector.cpp
 // Asks the runner which case the framework should run, and selects it. Returns false for none.
 bool select_case();

@@ -71,6 +71,7 @@ pid_t forked_child_pid = 0;
 
 // Returns true in the child, and false in the parent once the child and its descendants have ended.
 bool fork_and_wait() {
+  translate_shared_blocks();
   // A child shares its parent's file offsets, and must not move them for the next one.
   std::array<off_t, 64> offsets{};
   for (int fd = 3; fd < static_cast<int>(offsets.size()); ++fd)
@@ -140,6 +141,7 @@ bool should_run(Point point, const char* name) {
   const int saved_errno = errno;
   Answer answer = ask(point, name);
   while (answer == Answer::run_forked && !fork_and_wait()) answer = ask(point, name);
+  if (answer == Answer::run_forked && point != Point::suite) log_translations();
   errno = saved_errno;
   if (answer == Answer::run_forked && point != Point::main) forked_child_pid = getpid();
   return answer != Answer::pass_over;

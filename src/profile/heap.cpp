@@ -17,7 +17,9 @@ std::size_t end_of_branch(const std::vector<StackNode>& tree, std::size_t node) 
   return end;
 }
 
-bool is_ballast(const StackNode& node) { return node.function == protocol::ballast_function; }
+bool is_ballast(const StackNode& node) {
+  return node.frame->function == protocol::ballast_function;
+}
 
 void add_share(SiteTotals& totals, const HeapShare& share, Cost cost) {
   Costs costs;
@@ -32,27 +34,34 @@ void add_share(SiteTotals& totals, const HeapShare& share, Cost cost) {
 
 }  // namespace
 
-std::pair<std::string, Owner> HeapAttributor::owner_of(const StackNode& node) const {
+const HeapAttributor::ObjectAndOwner& HeapAttributor::owner_of(const StackNode& node) const {
+  const auto [entry, is_new] = owners_.try_emplace(node.frame);
+  if (is_new) entry->second = find_owner(node);
+  return entry->second;
+}
+
+HeapAttributor::ObjectAndOwner HeapAttributor::find_owner(const StackNode& node) const {
   if (node.address == 0) return {};
   // Massif names the object only where it knows no source file, so the object is otherwise taken to
   // be the nearest one below the address. That is wrong for a library that was loaded later, but
   // then the debug information does not describe the address, and massif's own names are used.
   auto below = objects_.upper_bound(node.address);
-  std::string object = !node.object.empty() ? node.object : program_;
-  if (node.object.empty() && below != objects_.begin()) {
+  std::string object = !node.frame->object.empty() ? node.frame->object : program_;
+  if (node.frame->object.empty() && below != objects_.begin()) {
     object = (--below)->second;
     if (const auto owner = index_.owner_at(object, node.address - below->first))
       return {object, *owner};
   }
-  if (node.object.empty() && node.file.empty()) return {};
-  return {object, index_.owner_of(object, {node.function, node.file, node.line})};
+  if (node.frame->object.empty() && node.frame->file.empty()) return {};
+  return {object,
+          index_.owner_of(object, {node.frame->function, node.frame->file, node.frame->line})};
 }
 
 std::uint64_t HeapAttributor::called_by_framework(const std::vector<StackNode>& tree,
                                                   std::size_t node) const {
   std::uint64_t amount = 0;
   for (std::size_t at = node + 1, end = end_of_branch(tree, node); at < end;) {
-    const Owner owner = owner_of(tree[at]).second;
+    const Owner& owner = owner_of(tree[at]).second;
     if (!owner.through_framework && (owner.function.empty() || owner.depends_on_caller)) {
       ++at;
       continue;
@@ -66,38 +75,42 @@ std::uint64_t HeapAttributor::called_by_framework(const std::vector<StackNode>& 
 
 std::optional<Owner> HeapAttributor::tail_caller(const StackNode& node) const {
   auto below = objects_.upper_bound(node.address);
-  if (!has_whole_stacks_ || !node.object.empty() || below == objects_.begin()) return std::nullopt;
+  if (!has_whole_stacks_ || !node.frame->object.empty() || below == objects_.begin())
+    return std::nullopt;
   --below;
   return index_.callee_at(below->second, node.address - below->first);
 }
 
 HeapShare HeapAttributor::share_of(const std::vector<StackNode>& tree, std::size_t node,
                                    std::uint64_t amount) const {
-  auto [object, owner] = owner_of(tree[node]);
+  const auto& [object, owner] = owner_of(tree[node]);
   HeapShare share{object, owner, tree[node].address, amount};
   if (owner.function.empty()) return share;
 
   // The project's frames on the stack that is being followed, innermost first.
   struct Called {
     int depth;
-    std::string object;
-    Owner owner;
+    const std::string* object;
+    const Owner* owner;
   };
   std::vector<Called> stack;
+  // Many stacks make the same call, and each call gets one entry.
+  std::map<std::pair<const Owner*, const Owner*>, std::size_t> known_calls;
   // The node is the innermost project frame, so a project function that it calls left no frame.
-  if (auto callee = tail_caller(tree[node])) {
+  const auto callee = tail_caller(tree[node]);
+  if (callee) {
     share.owner.function = callee->function;
     share.owner.file = callee->file;
     share.owner.line = callee->line;
     for (const Owner* at = &*callee; at != nullptr; at = at->caller) {
       if (at->caller != nullptr) share.calls.push_back({object, *at->caller, object, *at, amount});
     }
-    stack.push_back({tree[node].depth - 1, object, callee->outermost()});
+    stack.push_back({tree[node].depth - 1, &object, &callee->outermost()});
   }
   for (std::size_t at = node, end = end_of_branch(tree, node); at < end;) {
     const int depth = tree[at].depth;
     while (!stack.empty() && stack.back().depth >= depth) stack.pop_back();
-    const auto [its_object, its] = owner_of(tree[at]);
+    const auto& [its_object, its] = owner_of(tree[at]);
     if (tree[at].amount == 0 || (its.function.empty() && its.through_framework)) {
       at = end_of_branch(tree, at);
       continue;
@@ -105,12 +118,18 @@ HeapShare HeapAttributor::share_of(const std::vector<StackNode>& tree, std::size
     for (const Owner* frame = &its; frame != nullptr && !frame->function.empty();
          frame = frame->caller) {
       // A block counts once for a recursive function, at the innermost call that enters it.
-      const auto is_same = [&](const Called& one) { return one.owner.function == frame->function; };
-      if (!stack.empty() && !stack.back().owner.is_lambda && std::ranges::none_of(stack, is_same)) {
-        share.calls.push_back({its_object, *frame, stack.back().object, stack.back().owner,
-                               std::min(amount, tree[at].amount)});
+      const auto is_same = [&](const Called& one) {
+        return one.owner->function == frame->function;
+      };
+      if (!stack.empty() && !stack.back().owner->is_lambda &&
+          std::ranges::none_of(stack, is_same)) {
+        const Called& called = stack.back();
+        const auto [call, is_new] =
+            known_calls.try_emplace({frame, called.owner}, share.calls.size());
+        if (is_new) share.calls.push_back({its_object, *frame, *called.object, *called.owner});
+        share.calls[call->second].amount += std::min(amount, tree[at].amount);
       }
-      stack.push_back({depth, its_object, *frame});
+      stack.push_back({depth, &its_object, frame});
     }
     ++at;
   }
@@ -166,7 +185,7 @@ std::vector<HeapRow> HeapAttributor::peak_rows(const std::vector<StackNode>& tre
   for (std::size_t at = 1; at < tree.size();) {
     const StackNode& node = tree[at];
     while (!shown.empty() && shown.back() >= node.depth) shown.pop_back();
-    const auto [object, owner] = owner_of(node);
+    const auto& [object, owner] = owner_of(node);
     const bool is_owned = !owner.function.empty();
     const bool is_probe = origin_of_object(object) == Origin::probe;
     if (node.amount == 0 || is_ballast(node) ||
@@ -174,12 +193,13 @@ std::vector<HeapRow> HeapAttributor::peak_rows(const std::vector<StackNode>& tre
       at = end_of_branch(tree, at);
       continue;
     }
-    ++at;
+    // What lies beyond main is the same for every program.
+    at = node.frame->function == "main" ? end_of_branch(tree, at) : at + 1;
     if (is_probe) continue;
     HeapRow& row = rows.emplace_back(HeapRow{static_cast<int>(shown.size()), node.amount});
     row.function = is_owned            ? owner.function
                    : node.address == 0 ? "(smaller sites)"
-                                       : index_.name_of(node.function);
+                                       : index_.name_of(node.frame->function);
     row.file = owner.file;
     row.line = owner.line;
     shown.push_back(node.depth);

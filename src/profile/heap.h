@@ -2,8 +2,11 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "model/detail.h"
@@ -11,15 +14,20 @@
 
 namespace grindgate {
 
+// A frame as massif describes it.
+struct StackFrame {
+  std::string function;
+  std::string file;  // massif gives either the file and the line, or the object, or neither
+  int line = 0;
+  std::string object;
+};
+
 // A row of a tree of allocation stacks, which is in pre-order. A row's children are its callers.
 struct StackNode {
   int depth = 0;  // the root is 0
   std::uint64_t amount = 0;
   std::uint64_t address = 0;  // inside the call instruction; 0 for the root and for folded rows
-  std::string function;
-  std::string file;  // massif gives either the file and the line, or the object, or neither
-  int line = 0;
-  std::string object;
+  std::shared_ptr<const StackFrame> frame;  // never null, and shared with the file's other rows
 };
 
 // The part of a tree's total that was allocated during one call between project functions.
@@ -67,7 +75,11 @@ class HeapAttributor {
                                      bool without_framework) const;
 
  private:
-  std::pair<std::string, Owner> owner_of(const StackNode& node) const;
+  using ObjectAndOwner = std::pair<std::string, Owner>;
+
+  ObjectAndOwner find_owner(const StackNode& node) const;
+  // The same, with a cache.
+  const ObjectAndOwner& owner_of(const StackNode& node) const;
   // The part of a node's amount for which a framework made the call, through libraries alone.
   std::uint64_t called_by_framework(const std::vector<StackNode>& tree, std::size_t node) const;
 
@@ -80,6 +92,7 @@ class HeapAttributor {
   std::string program_;
   std::map<std::uint64_t, std::string> objects_;
   bool has_whole_stacks_;
+  mutable std::unordered_map<std::shared_ptr<const StackFrame>, ObjectAndOwner> owners_;
 };
 
 }  // namespace grindgate

@@ -8,6 +8,17 @@
 
 namespace grindgate::protocol {
 
+// The name of the file with Valgrind's messages is this prefix and "<pid>.<image>".
+inline constexpr const char* log_prefix = "log.";
+
+// The runner appends to this file the addresses, of 8 bytes each, of the blocks of code that a fork
+// server should have translated before its next fork.
+inline constexpr const char* shared_blocks_file = "blocks";
+
+// Once massif holds this many distinct stacks, the probe sets this option, which Valgrind logs.
+inline constexpr unsigned long most_whole_stacks = 4000;
+inline constexpr const char* merge_recursion_option = "--merge-recursive-frames=16";
+
 // What Valgrind measures.
 enum class Meter : char {
   calls = 'c',   // callgrind, switched on by the probe

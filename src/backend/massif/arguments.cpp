@@ -7,6 +7,7 @@ namespace grindgate {
 std::vector<std::string> MassifBackend::arguments(const Target& target, const RegionSwitch&,
                                                   const std::string& folder) const {
   const MassifOptions& options = target.massif;
+  const bool matches_names = !options.alloc_fn.empty() || !options.ignore_fn.empty();
   std::vector<std::string> list = {
       "--tool=massif", "--massif-out-file=" + file_pattern(folder, heap_at_exit) + ".ms",
       "--peak-inaccuracy=0",
@@ -19,9 +20,11 @@ std::vector<std::string> MassifBackend::arguments(const Target& target, const Re
       "--vex-guest-chase=no",
       // Massif would otherwise replace the program's own operator new, and the probe's.
       "--soname-synonyms=somalloc=nouserintercepts",
-      // Inlining information is slow to read, and Valgrind needs it only to match these names.
-      "--read-inline-info=" + yes_or_no(!options.alloc_fn.empty() || !options.ignore_fn.empty()),
-      "--stacks=" + yes_or_no(options.stacks),
+      // Massif needs these two only to match the user's names. Inlining information is slow to
+      // read, and a name is demangled anew for each row of each tree.
+      "--read-inline-info=" + yes_or_no(matches_names), "--demangle=" + yes_or_no(matches_names),
+      // When massif cuts stack traces at main, it can read outside a short trace and crash later.
+      "--show-below-main=yes", "--stacks=" + yes_or_no(options.stacks),
       "--pages-as-heap=" + yes_or_no(options.pages_as_heap), "--time-unit=" + options.time_unit,
       fmt::format("--depth={}", options.depth), fmt::format("--heap-admin={}", options.heap_admin),
       fmt::format("--detailed-freq={}", options.detailed_freq),
@@ -29,6 +32,10 @@ std::vector<std::string> MassifBackend::arguments(const Target& target, const Re
   if (!options.pages_as_heap) {
     list.emplace_back("--xtree-memory=full");
     list.push_back("--xtree-memory-file=" + file_pattern(folder, allocations_at_exit) + ".ms");
+  }
+  // Massif knows operator new only by its demangled names.
+  for (const char* symbol : {"_Znwm", "_Znam", "_ZnwmRKSt9nothrow_t", "_ZnamRKSt9nothrow_t"}) {
+    if (!matches_names) list.push_back(fmt::format("--alloc-fn={}", symbol));
   }
   for (const std::string& name : options.alloc_fn) list.push_back("--alloc-fn=" + name);
   for (const std::string& name : options.ignore_fn) list.push_back("--ignore-fn=" + name);

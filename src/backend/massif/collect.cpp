@@ -4,6 +4,7 @@
 #include "backend/massif/massif.h"
 #include "backend/massif/parser.h"
 #include "profile/heap.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -59,6 +60,17 @@ class HeapCollector {
     return read_heap_history(*run_.files.open(name), name);
   }
 
+  void note_merged_recursion(const Image& image) {
+    const auto log = run_.files.open(protocol::log_prefix + image.key());
+    for (std::string line; std::getline(*log, line);) {
+      if (!contains(line, protocol::merge_recursion_option)) continue;
+      figures_.notes.push_back(
+          fmt::format("It allocates from over {} distinct stacks, so its later heap stacks leave "
+                      "out recursion.",
+                      protocol::most_whole_stacks));
+    }
+  }
+
   void add_untracked_memory() {
     // Less than this is no more than a few pages for a library's own records.
     constexpr std::uint64_t least_to_warn_of = 256 << 10;
@@ -79,6 +91,7 @@ class HeapCollector {
         image.region_is_open ? MassifBackend::heap_at_exit : protocol::heap_at_close, image.key());
     const HeapHistory history = history_in(name);
     figures_.files_to_keep.push_back(name);
+    note_merged_recursion(image);
     const auto [floor, peak] = floor_and_peak(image, history, live);
     figures_.processes.push_back({image.label, {{Counter::peak_heap, peak}}});
     if (&image != run_.images[0] && peak <= figures_.counters[Counter::peak_heap]) return;

@@ -14,6 +14,7 @@ class MassifBackend final : public Backend {
   double relative_cost() const override { return 1.0 / 8; }
   std::string why_unmeasured(const Metric& metric, const Target& target) const override;
   Figures collect(const FinishedRun& run, CodeIndex& index) const override;
+  void copy_for_viewers(std::istream& in, std::ostream& out) const override;
   std::optional<ProfileOrigin> recognise(std::string_view start) const override;
   Figures import_files(const std::vector<std::string>& names, const ProfileFiles& files,
                        ImportedTest& test, CodeIndex& index) const override;

@@ -1,8 +1,11 @@
 #include "backend/massif/parser.h"
 
-#include <map>
+#include <algorithm>
+#include <memory>
+#include <unordered_map>
 
 #include "backend/lines.h"
+#include "util/demangle.h"
 #include "util/text.h"
 
 namespace grindgate {
@@ -37,8 +40,8 @@ std::string_view take_until(std::string_view& text, std::string_view separator) 
 }
 
 // "function (file:line)" or "function (in object)". Both parts may hold brackets.
-void read_frame(std::string_view text, StackNode& node) {
-  node.function = text;
+void read_frame(std::string_view text, StackFrame& frame) {
+  frame.function = text;
   if (!text.ends_with(')')) return;
   std::size_t open = text.size() - 1;
   for (int depth = 1; depth > 0 && open > 0;) {
@@ -49,19 +52,42 @@ void read_frame(std::string_view text, StackNode& node) {
   std::string_view location = text.substr(open + 1, text.size() - open - 2);
   const auto colon = location.rfind(':');
   if (consume(location, "in ")) {
-    node.object = location;
+    frame.object = location;
   } else if (const auto line = whole_number(location.substr(colon + 1))) {
-    node.file = location.substr(0, colon);
-    node.line = static_cast<int>(*line);
+    frame.file = location.substr(0, colon);
+    frame.line = static_cast<int>(*line);
   } else {
     return;
   }
-  node.function = text.substr(0, open - 1);
+  frame.function = text.substr(0, open - 1);
 }
 
+// A file repeats a few frames very many times, so each is parsed and demangled once.
+class KnownFrames {
+ public:
+  const std::shared_ptr<const StackFrame>& find(std::uint64_t address, std::string_view text) {
+    auto& texts = by_address_[address];
+    const auto known = std::ranges::find(texts, text, &Entry::first);
+    if (known != texts.end()) return known->second;
+    // The rows without an address count their places, so their texts hardly repeat.
+    if (texts.size() == most_at_an_address) texts.clear();
+    auto frame = std::make_shared<StackFrame>();
+    read_frame(text, *frame);
+    frame->function = demangle(frame->function);
+    return texts.emplace_back(text, std::move(frame)).second;
+  }
+
+ private:
+  using Entry = std::pair<std::string, std::shared_ptr<const StackFrame>>;
+  static constexpr std::size_t most_at_an_address = 32;  // inlined frames share theirs
+
+  std::unordered_map<std::uint64_t, std::vector<Entry>> by_address_;
+};
+
 // Rows are "nCHILDREN: AMOUNT 0xADDRESS: frame", indented by their depth.
-std::vector<StackNode> read_tree(LineReader& lines) {
-  std::vector<StackNode> tree;
+void read_tree(LineReader& lines, KnownFrames& frames,
+               const std::function<bool(const Snapshot&)>& wants_tree, Snapshot& snapshot) {
+  bool is_wanted = true;
   for (std::vector<std::uint64_t> unread = {1}; !unread.empty();) {
     if (unread.back()-- == 0) {
       unread.pop_back();
@@ -74,13 +100,13 @@ std::vector<StackNode> read_tree(LineReader& lines) {
       throw lines.damaged("a tree lacks a row");
     text.remove_prefix(depth + 1);
     unread.push_back(needed_number(lines, take_until(text, ": ")));
-    StackNode& node = tree.emplace_back();
-    node.depth = static_cast<int>(depth);
-    node.amount = needed_number(lines, take_until(text, " "));
-    if (consume(text, "0x")) node.address = needed_number(lines, take_until(text, ": "), 16);
-    read_frame(text, node);
+    const std::uint64_t amount = needed_number(lines, take_until(text, " "));
+    if (!is_wanted) continue;
+    const std::uint64_t address =
+        consume(text, "0x") ? needed_number(lines, take_until(text, ": "), 16) : 0;
+    snapshot.tree.push_back({static_cast<int>(depth), amount, address, frames.find(address, text)});
+    if (depth == 0) is_wanted = wants_tree(snapshot);
   }
-  return tree;
 }
 
 // The command is not escaped, so it may hold anything, on several lines.
@@ -99,10 +125,12 @@ MassifHeader read_massif_header(LineReader& lines) {
 
 }  // namespace
 
-MassifHeader read_massif(std::istream& in, const std::string& name,
-                         const std::function<void(Snapshot)>& take) {
+void read_massif(std::istream& in, const std::string& name, MassifHeader& header,
+                 const std::function<bool(const Snapshot&)>& wants_tree,
+                 const std::function<void(Snapshot)>& take) {
   LineReader lines(in, name);
-  MassifHeader header = read_massif_header(lines);
+  KnownFrames frames;
+  header = read_massif_header(lines);
   const auto number = [&](std::string_view key) {
     return needed_number(lines, needed_field(lines, key));
   };
@@ -114,14 +142,14 @@ MassifHeader read_massif(std::istream& in, const std::string& name,
     const std::string_view kind = needed_field(lines, "heap_tree=");
     snapshot.is_peak = kind == "peak";
     if (snapshot.is_peak || kind == "detailed") {
-      snapshot.tree = read_tree(lines);
+      read_tree(lines, frames, wants_tree, snapshot);
     } else if (kind != "empty") {
       throw lines.damaged("a tree is of an unknown kind");
     }
     take(std::move(snapshot));
     std::string_view line;
     do {
-      if (!lines.next(line)) return header;
+      if (!lines.next(line)) return;
     } while (trim(line).empty());
     if (line != snapshot_rule) throw lines.damaged("a snapshot does not start where it should");
   }
@@ -129,7 +157,8 @@ MassifHeader read_massif(std::istream& in, const std::string& name,
 
 HeapHistory read_heap_history(std::istream& in, const std::string& name) {
   HeapHistory history;
-  history.header = read_massif(in, name, [&](Snapshot snapshot) {
+  const auto is_peak = [](const Snapshot& snapshot) { return snapshot.is_peak; };
+  read_massif(in, name, history.header, is_peak, [&](Snapshot snapshot) {
     if (snapshot.total() + (snapshot.is_peak ? 1 : 0) > history.largest.total()) {
       history.largest = {snapshot.sample, snapshot.is_peak};
       history.largest_index = history.samples.size();
@@ -140,21 +169,34 @@ HeapHistory read_heap_history(std::istream& in, const std::string& name) {
   return history;
 }
 
+std::map<Cost, std::vector<StackNode>> read_allocation_trees(std::istream& in,
+                                                             const std::string& name) {
+  // The file has six snapshots, each with a tree whose root names what it counts.
+  static const std::map<std::string, Cost> costs = {
+      {"curB", Cost::leaked_bytes}, {"totB", Cost::allocated_bytes}, {"totBk", Cost::allocations}};
+  const auto title_of = [](const Snapshot& snapshot) {
+    const std::string root = snapshot.tree.empty() ? "" : snapshot.tree[0].frame->function;
+    return root.substr(0, root.find(' '));
+  };
+  const auto is_cost = [&](const Snapshot& snapshot) { return costs.contains(title_of(snapshot)); };
+  std::map<Cost, std::vector<StackNode>> trees;
+  std::size_t snapshots = 0;
+  MassifHeader header;
+  read_massif(in, name, header, is_cost, [&](Snapshot snapshot) {
+    ++snapshots;
+    if (const auto cost = costs.find(title_of(snapshot)); cost != costs.end())
+      trees[cost->second] = std::move(snapshot.tree);
+  });
+  if (snapshots != 6 || trees.size() != costs.size())
+    throw DamagedProfile(name + ": the profile is damaged or cut short");
+  return trees;
+}
+
 std::vector<Site> read_allocation_sites(std::istream& in, const std::string& name,
                                         const HeapAttributor& attributor, bool without_framework) {
-  // The file has six snapshots, each with a tree whose root names what it counts.
-  static const std::map<std::string_view, Cost> costs = {
-      {"curB", Cost::leaked_bytes}, {"totB", Cost::allocated_bytes}, {"totBk", Cost::allocations}};
   std::map<Cost, std::vector<HeapShare>> shares;
-  std::size_t snapshots = 0;
-  read_massif(in, name, [&](const Snapshot& snapshot) {
-    ++snapshots;
-    const std::string title = snapshot.tree.empty() ? "" : snapshot.tree[0].function;
-    if (const auto cost = costs.find(title.substr(0, title.find(' '))); cost != costs.end())
-      shares[cost->second] = attributor.shares_of(snapshot.tree, without_framework);
-  });
-  if (snapshots != 6 || shares.size() != costs.size())
-    throw DamagedProfile(name + ": the profile is damaged or cut short");
+  for (const auto& [cost, tree] : read_allocation_trees(in, name))
+    shares[cost] = attributor.shares_of(tree, without_framework);
   return attributor.allocation_sites(std::move(shares), without_framework);
 }
 

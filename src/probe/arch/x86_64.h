@@ -2,6 +2,8 @@
 
 // What the probe needs to know about x86-64. A port to another CPU adds a file like this one.
 
+#include <ucontext.h>
+
 #include <cstddef>
 #include <cstdint>
 
@@ -30,6 +32,42 @@ __attribute__((noinline)) inline long raw_syscall(long number, long a = 0, long 
 // bytes are DW_CFA_val_expression, register 16 (rip), a length of 1, and DW_OP_lit0.
 __attribute__((always_inline)) inline void end_stack_traces_here() {
   asm volatile(".cfi_escape 0x16, 16, 1, 0x30");
+}
+
+// A loop of one block, whose last round jumps to `target`. make_counted_jump fills in the rest.
+struct CountedJump {
+  std::uintptr_t target;        // read in each round, so a signal handler may change it
+  std::uintptr_t begin;         // of the loop
+  std::uintptr_t trial_target;  // a target that only goes on to `end`
+  std::uintptr_t end;           // a target from which make_counted_jump returns
+  bool is_under_way;
+};
+
+// Pauses, which makes Valgrind cut its time slice to a fixed number of blocks, and then runs the
+// loop for that many `jumps`. The jump is indirect so that Valgrind cannot unroll the loop.
+__attribute__((noinline)) inline void make_counted_jump(CountedJump& jump, unsigned long jumps) {
+  asm volatile(
+      "lea 3f(%%rip), %%rax\n mov %%rax, %[end]\n"
+      "lea 2f(%%rip), %%rax\n mov %%rax, %[trial]\n"
+      "lea 1f(%%rip), %%rax\n mov %%rax, %[begin]\n"
+      "jrcxz 3f\n"
+      "movb $1, %[under_way]\n pause\n"
+      "1: sub $1, %%rcx\n cmovz %[target], %%rax\n jmp *%%rax\n"
+      "2: nop\n"
+      "3: movb $0, %[under_way]"
+      : "+c"(jumps), [end] "=m"(jump.end), [trial] "=m"(jump.trial_target),
+        [begin] "=m"(jump.begin), [under_way] "=m"(jump.is_under_way)
+      : [target] "m"(jump.target)
+      : "rax", "cc", "memory");
+}
+
+inline greg_t& instruction_pointer(ucontext_t& context) {
+  return context.uc_mcontext.gregs[REG_RIP];
+}
+
+// How many jumps were left when a signal interrupted make_counted_jump.
+inline unsigned long jumps_left(const ucontext_t& context) {
+  return context.uc_mcontext.gregs[REG_RCX];
 }
 
 // Runs 32 KiB of jumps, one in each 64-byte line of the instruction cache.

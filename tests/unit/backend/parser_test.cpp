@@ -1,3 +1,4 @@
+#include "backend/backend.h"
 #include "backend/lines.h"
 #include "backend/log.h"
 #include "errors.h"
@@ -69,11 +70,41 @@ TEST(MassifFile, ReadsThePeakAndItsTree) {
   EXPECT_EQ(history.samples.size(), 2U);
   EXPECT_EQ(history.peak.total(), 1024U);
   const StackNode& load = history.peak.tree.at(2);
-  EXPECT_EQ(load.function, "(anonymous namespace)::load(int)");
-  EXPECT_EQ(load.file, "/repo/my (old) code/load.cpp");
-  EXPECT_EQ(std::tuple(load.depth, load.amount, load.address, load.line),
+  EXPECT_EQ(load.frame->function, "(anonymous namespace)::load(int)");
+  EXPECT_EQ(load.frame->file, "/repo/my (old) code/load.cpp");
+  EXPECT_EQ(std::tuple(load.depth, load.amount, load.address, load.frame->line),
             std::tuple(2, 600U, 0x1160U, 12));
-  EXPECT_EQ(history.peak.tree.at(5).object, "/build/program");
+  EXPECT_EQ(history.peak.tree.at(5).frame->object, "/build/program");
+}
+
+TEST(MassifFile, IsKeptDemangledAndWithoutItsSmallBranches) {
+  const std::string start =
+      "desc: x\ncmd: p\ntime_unit: i\n#-----------\nsnapshot=0\n#-----------\n"
+      "time=5\nmem_heap_B=101000\nmem_heap_extra_B=8\nmem_stacks_B=0\n"
+      "heap_tree=peak\n";
+  const std::string ballast = " n0: 100000 0x9: grindgate_ballast (in /probe.so)\n";
+  std::istringstream in(start + "n4: 101000 (heap)\n" + ballast +
+                        " n0: 990 0x1A: _Z4loadi (a.cpp:3)\n"
+                        " n1: 9 0x2B: small (a.cpp:4)\n  n0: 9 0x3C: main (a.cpp:5)\n"
+                        " n0: 1 0x4D: tiny (a.cpp:6)\n");
+  std::ostringstream out;
+  backend_for(Tool::massif).copy_for_viewers(in, out);
+  EXPECT_EQ(out.str(), start + "n3: 101000 (heap)\n" + ballast +
+                           " n0: 990 0x1A: load(int) (a.cpp:3)\n"
+                           " n0: 10 in 2 places, all below massif's threshold (1.00%)\n");
+}
+
+TEST(ValgrindLog, GivesTheAddressOfATranslatedBlock) {
+  EXPECT_EQ(translated_block_in("==== SB 7 (evchecks 5) [tid 1] 0x10915a f[1] 0x2 /p+0x115a"),
+            0x10915aU);
+  EXPECT_EQ(translated_block_in("==12== a[1] 0x10915a"), std::nullopt);
+}
+
+TEST(ValgrindLog, DemanglesABacktraceAndEndsItAtMain) {
+  EXPECT_EQ(backtrace_in("==1== Process terminating with default action of signal 11\n"
+                         "==1==    at 0x1: _Z4loadi (a.cpp:3)\n==1==    by 0x2: main (a.cpp:5)\n"
+                         "==1==    by 0x3: _start (in /p)\n"),
+            "  at load(int) (a.cpp:3)\n  at main (a.cpp:5)");
 }
 
 TEST(MassifFile, NoCutLeavesAPeak) {

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "os/elf.h"
+
+namespace grindgate {
+
+// Picks the blocks of code that a fork server has Valgrind translate for all its later tests.
+class SharedBlocks {
+ public:
+  // `objects` are the files that the server loaded at its start, by their load bias.
+  explicit SharedBlocks(const std::map<std::uint64_t, std::string>& objects);
+
+  // Takes the addresses of the blocks that Valgrind translated for one test. Returns those that
+  // have now been needed by two tests, and that lie in one of the server's files.
+  std::vector<std::uint64_t> add_test(std::vector<std::uint64_t> blocks);
+
+ private:
+  std::map<std::uint64_t, std::unique_ptr<ElfFile>> files_;
+  std::unordered_map<std::uint64_t, int> tests_by_block_;
+};
+
+}  // namespace grindgate

@@ -184,7 +184,10 @@ TEST_F(CollectTest, RefusesAHeapThatMassifDidNotSeeWhole) {
 
 TEST(KeptProfiles, ARunReplacesOnlyItsOwnToolsPart) {
   const TempFolder folder(std::filesystem::temp_directory_path() / "kept-XXXXXX");
-  write_atomically(folder.path() / "raw", "text");
+  const std::string profile =
+      "desc: x\ncmd: p\ntime_unit: i\n#-----------\nsnapshot=0\n#-----------\ntime=1\n"
+      "mem_heap_B=2\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=empty\n";
+  write_atomically(folder.path() / "raw", profile);
   KeptProfiles kept(folder.path() / "out");
   kept.keep(0, Tool::callgrind, folder.path(), {"raw", "raw"}, {.functions = {{"", "old"}}});
   kept.keep(0, Tool::massif, folder.path(), {"raw"}, {.heap = {{1, 2}}});
@@ -193,7 +196,7 @@ TEST(KeptProfiles, ARunReplacesOnlyItsOwnToolsPart) {
             (Detail{.functions = {{"", "new"}},
                     .heap = {{1, 2}},
                     .files = {"callgrind.out.1", "massif.out.1"}}));
-  EXPECT_EQ(read_file(kept.folder_of(0) / "massif.out.1"), "text");
+  EXPECT_EQ(read_file(kept.folder_of(0) / "massif.out.1"), profile);
 }
 
 }  // namespace

@@ -16,6 +16,9 @@
 #include "probe/probe.h"
 
 namespace grindgate::probe {
+
+#ifdef __x86_64__
+
 namespace {
 
 constexpr int interrupt = SIGURG;
@@ -118,5 +121,13 @@ void translate_shared_blocks() {
   }
   raw_syscall(SYS_close, fd);
 }
+
+#else
+
+// Other CPUs have no counted jump yet, so each fork translates its own code.
+void log_translations() {}
+void translate_shared_blocks() {}
+
+#endif
 
 }  // namespace grindgate::probe

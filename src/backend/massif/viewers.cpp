@@ -6,6 +6,7 @@
 #include "backend/massif/massif.h"
 #include "backend/massif/parser.h"
 #include "protocol/protocol.h"
+#include "util/error.h"
 #include "util/text.h"
 
 namespace grindgate {

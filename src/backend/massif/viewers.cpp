@@ -32,7 +32,8 @@ void write_branch(const std::vector<StackNode>& tree, std::size_t node, std::uin
   text +=
       fmt::format("{:{}}n{}: {} ", "", row.depth, shown.size() + (folded > 0 ? 1 : 0), row.amount);
   if (row.address != 0) text += fmt::format("0x{:X}: ", row.address);
-  text += frame.function;
+  // The name of a nested template can take hundreds of kilobytes, and stands in many rows.
+  text += abridge(frame.function, 500);
   if (!frame.file.empty()) text += fmt::format(" ({}:{})", frame.file, frame.line);
   if (!frame.object.empty()) text += fmt::format(" (in {})", frame.object);
   text += '\n';

@@ -117,7 +117,7 @@ def test_a_series_needs_a_record_of_the_same_sizes_and_arguments(repo: Repo) -> 
     def arguments(sizes: str, *more: str) -> list[str]:
         return ["build/work", "--sizes", sizes, "--", "data/{n}", *more]
 
-    repo.commit({"grindgate.yml": "tools: [callgrind]", "data/1": "1", "data/2": "2", "data/3": "3"})
+    repo.commit({"grindgate.yml": "tools: [callgrind]", **{f"data/{n}": n for n in "123"}})
     measure_and_record(repo, *arguments("1,2"))
     against(repo, *arguments("1,2")).expect(0, "recorded results", "2 unchanged")
     for other in (arguments("1,2,3"), arguments("1,2", "more")):

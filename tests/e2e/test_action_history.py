@@ -1,5 +1,6 @@
 """The action with `history: true`, and its result cache."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -54,6 +55,21 @@ def test_a_refused_push_is_a_warning(runner: Runner, origin: Repo) -> None:
     origin.git("config", "receive.hideRefs", "refs/grindgate")
     assert job_for(runner, origin, PUSH).expect("passed").says("warning", "contents: write")
     assert job_for(runner, origin, PUSH, baseline="b.json").says("error", "not both")
+
+
+def test_results_are_cached_between_runs_and_unchanged_profiles_stay_out(
+        runner: Runner, origin: Repo) -> None:
+    work = runner.checkout(origin, "main").build()
+    artifact = runner.artifacts / "grindgate"
+
+    def is_reused(**inputs: str) -> bool:
+        runner.env["GITHUB_RUN_ID"] = str(len(list(runner.cache.glob("*"))))
+        runner(work, PUSH, history="true", **inputs).expect("passed")
+        return "reused" in json.loads((artifact / "results.json").read_text())["tests"][0]
+
+    assert not is_reused() and list(artifact.glob("profiles/*"))
+    assert is_reused(base_build_command="false") and not list(artifact.glob("profiles/*"))
+    assert not is_reused(cache="false", args="--keep-profiles all")
 
 
 def test_the_joining_job_records_and_shards_read_their_part(runner: Runner, origin: Repo) -> None:

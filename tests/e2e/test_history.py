@@ -23,7 +23,7 @@ def test_ten_small_steps_are_backfilled_and_listed_with_their_culprit(repo: Repo
     start = commit(repo, "Start")
     commits = []
     for i in range(1, 11):
-        repo.write({"data/rounds.txt": str(round(100000 * 1.024 ** i))})
+        repo.write({"data/rounds.txt": str(round(100000 * 1.019 ** i))})
         commits.append(commit(repo, f"Grow {i}"))
     repo.write({"src/work.c": "broken"})
     broken = commit(repo, "Break")
@@ -44,7 +44,7 @@ def test_ten_small_steps_are_backfilled_and_listed_with_their_culprit(repo: Repo
     run = gate(clone, "history", "work").expect(0, "11 of the 11 commits", "not the 1 after", "▁▂")
     steps = [line.split() for line in run.output.splitlines() if "Grow" in line]
     assert [step[0] for step in steps] == commits
-    assert all(1.5 < float(step[1][:-1]) < 2.4 and step[-1] == "spin" for step in steps)
+    assert all(1.8 < float(step[1][:-1]) < 2 and step[-1] == "spin" for step in steps)
 
 
 def test_eight_pushes_at_once_lose_nothing(repo: Repo, tmp_path: Path) -> None:

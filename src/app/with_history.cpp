@@ -64,7 +64,8 @@ void add_drift(Verdict& verdict, const Project& project, const Results& results,
   try {
     const Repository repository(".");
     has_repository = true;
-    if (is_required && Records(repository).tip().empty()) fetch_history(repository);
+    if (is_required && Records(repository).tip().empty() && repository.has_origin())
+      fetch_history(repository);
     const Records records(repository);
     if (!records.tip().empty()) {
       judge_with_history(verdict, records, project, results, review, is_required);

@@ -139,7 +139,8 @@ void show_detail(TerminalWriter& writer, const Detail& detail, const std::string
     show_heading(writer, "Allocations at the peak, with their callers beneath them");
     write_heap_tree(writer, detail.peak_tree);
   }
-  if (!detail.files.empty()) show_heading(writer, "Raw profiles, for KCachegrind and ms_print");
+  if (!detail.files.empty())
+    show_heading(writer, "Raw profiles, for ms_print and, after gunzip, KCachegrind");
   for (const auto& file : detail.files) writer.spans(2, {{fmt::format("{}/{}", folder, file)}});
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "os/gzip.h"
 #include "store/json.h"
 #include "store/output_folder.h"
 #include "util/error.h"
@@ -60,10 +61,14 @@ Results load_results(const fs::path& path) {
 }
 
 std::optional<Detail> load_detail(const fs::path& out, const TestResult& test) {
-  // `profiles` may lead out of the output folder, which need not exist.
-  const fs::path file = fs::weakly_canonical(fs::absolute(out / test.profiles / "detail.json"));
-  if (test.profiles.empty() || !fs::exists(file)) return std::nullopt;
-  return detail_from_json(read_file(file), file.string());
+  // Imported profiles, and those of release 0.1.0, are not compressed.
+  for (const char* name : {"detail.json.gz", "detail.json"}) {
+    // `profiles` may lead out of the output folder, which need not exist.
+    const fs::path file = fs::weakly_canonical(fs::absolute(out / test.profiles / name));
+    if (!test.profiles.empty() && fs::exists(file))
+      return detail_from_json(read_gzip(file), file.string());
+  }
+  return std::nullopt;
 }
 
 bool is_in(const fs::path& out, const Part& part) {

@@ -72,6 +72,12 @@ def build(source: str, *flags: Argument, compiler: str = "", name: str = "") -> 
     return program
 
 
+def unpacked(path: Path) -> Path:
+    """Decompresses a kept profile beside itself."""
+    check("gunzip", "--keep", "--force", path)
+    return path.with_suffix("")
+
+
 @dataclass
 class Run:
     """One finished grindgate command. `output` is its stdout and stderr."""

@@ -5,7 +5,7 @@ import re
 import shutil
 from xml.etree import ElementTree
 
-from harness import GTEST, PROGRAMS, Gate, build, check
+from harness import GTEST, PROGRAMS, Gate, build, check, unpacked
 
 PLANTED = {"Copy": "total_length", "Reserve": "labels", "Quadratic": "count_known",
            "Columns": "sum_cells", "Deep": "make_node", "Inlined": "mix",
@@ -35,10 +35,10 @@ def test_figures_agree_with_valgrind_s_own_tools(gate: Gate) -> None:
     gate.configure([build("culprits.cpp", "-DCHANGED=1", *GTEST)])
     run = gate("run", "--filter", "*Deep").expect(0)
     folder = run.out / run.tests["Planted.Deep"]["profiles"]
-    functions = json.loads((folder / "detail.json").read_text())["functions"]
+    functions = json.loads(unpacked(folder / "detail.json.gz").read_text())["functions"]
     for inclusive, key in (("no", "self_ir"), ("yes", "inclusive_ir")):
         table = check("callgrind_annotate", "--show=Ir", "--auto=no", "--threshold=100",
-                      f"--inclusive={inclusive}", folder / "callgrind.out.1")
+                      f"--inclusive={inclusive}", unpacked(folder / "callgrind.out.1.gz"))
         for name in ("shop::make_tree", "_int_free"):
             row = re.search(rf"^ *([\d,]+) .*:{name}\b.*\[", table, re.M)
             own = next(f[key] for f in functions if f["function"] == name)

@@ -3,12 +3,12 @@
 import re
 
 import pytest
-from harness import GTEST, Gate, Run, build, check
+from harness import GTEST, Gate, Run, build, check, unpacked
 
 
 def check_annotations(gate: Gate, run: Run, case: str, source: str) -> None:
     total = 0
-    for file in (run.out / run.tests[case]["profiles"]).glob("callgrind.out.*"):
+    for file in map(unpacked, (run.out / run.tests[case]["profiles"]).glob("callgrind.out.*.gz")):
         text = check("callgrind_annotate", "--show=Ir", file, cwd=gate.folder)
         assert "Auto-annotated source" in text and source in text
         inclusive = check("callgrind_annotate", "--show=Ir", "--inclusive=yes", file)

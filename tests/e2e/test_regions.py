@@ -1,7 +1,7 @@
 """Regions other than a framework's test."""
 
 import pytest
-from harness import GTEST, Gate, build
+from harness import GTEST, Gate, build, unpacked
 
 
 @pytest.mark.parametrize("letters, most", [
@@ -58,7 +58,7 @@ def test_callgrind_s_options_change_the_profiles_and_no_count(gate: Gate) -> Non
         gate.configure([build("exact.cpp", *GTEST)], tools=["callgrind"], callgrind=options)
         run = gate("run", "--filter", "*InThread").expect(0)
         figures.append(run.counters("Loop.InThread")["Ir"])
-    profiles = [path.read_text() for path in run.out.glob("profiles/*/callgrind.out.*")]
+    profiles = [unpacked(path).read_text() for path in run.out.glob("profiles/*/callgrind.*.gz")]
     assert len(profiles) == 2 and all("jump=" in text for text in profiles)
     assert figures[0] == pytest.approx(figures[1], abs=500)
 

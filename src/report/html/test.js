@@ -42,7 +42,8 @@ function profileCards(test, {profile, folder}) {
   const ir = test.comparisons.find((comparison) => comparison.metric === 'ir')?.current ?? 0;
   const files = profile.files.map((file) => `${folder}/${file}`).join('\n');
   return [linesCard(profile), heapCard(profile), treeCard(profile), functionsCard(profile, ir),
-    files && card('Raw profiles', 'For KCachegrind and ms_print; paths start at this report',
+    files && card('Raw profiles',
+        'For ms_print and, after gunzip, KCachegrind; paths start at this report',
         el('pre', {}, files))];
 }
 

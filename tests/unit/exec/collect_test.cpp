@@ -7,6 +7,7 @@
 #include "errors.h"
 #include "exec/kept_profiles.h"
 #include "exec/samples.h"
+#include "os/gzip.h"
 #include "store/json.h"
 
 namespace grindgate {
@@ -192,10 +193,10 @@ TEST(KeptProfiles, ARunReplacesOnlyItsOwnToolsPart) {
   kept.keep(0, Tool::callgrind, folder.path(), {"raw", "raw"}, {.functions = {{"", "old"}}});
   kept.keep(0, Tool::massif, folder.path(), {"raw"}, {.heap = {{1, 2}}});
   kept.keep(0, Tool::callgrind, folder.path(), {"raw"}, {.functions = {{"", "new"}}});
-  EXPECT_EQ(detail_from_json(read_file(kept.folder_of(0) / "detail.json"), "detail.json"),
+  EXPECT_EQ(detail_from_json(read_gzip(kept.folder_of(0) / "detail.json.gz"), "detail.json"),
             (Detail{.functions = {{"", "new"}},
                     .heap = {{1, 2}},
-                    .files = {"callgrind.out.1", "massif.out.1"}}));
+                    .files = {"callgrind.out.1.gz", "massif.out.1"}}));
   EXPECT_EQ(read_file(kept.folder_of(0) / "massif.out.1"), profile);
 }
 

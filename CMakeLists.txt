@@ -8,6 +8,8 @@ endif()
 project(grindgate VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "A CI gate on the instructions, heap and cache misses of C and C++ tests")
 
+include(cmake/Architecture.cmake)
+
 option(BUILD_TESTING "Build grindgate's own tests" OFF)
 option(GRINDGATE_WERROR "Treat compiler warnings as errors" OFF)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -25,9 +25,9 @@ Results results_to_accept(const ResultsRequest& request, Console& console) {
 }  // namespace
 
 ExitCode accept_into_baseline(const AcceptRequest& request, Console& console) {
-  const Project project = load_config(request.results.paths);
-  const Budgets& budgets = project.config.budgets;
   const Results results = results_to_accept(request.results, console);
+  const Project project = load_config(request.results.paths, architecture_of(results));
+  const Budgets& budgets = project.config.budgets;
   std::set<std::string> in_changed_series;
   ChangeTest only_if;
   if (request.mode.value_or(project.config.accept) == AcceptMode::changed) {

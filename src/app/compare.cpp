@@ -50,6 +50,8 @@ ExitCode compare_results(const ResultsRequest& request, const ReportRequest& rep
     project.compare_with_base(std::move(*base));
   }
   const Results results = join_stored(std::move(stored)).results;
+  if (!project.baseline_is_base && architecture_of(results) != project.architecture)
+    project = load_project(request.paths, architecture_of(results));
   LogOnlyConsole log(console);
   const ExitCode code = publish(project, {request.paths, report, request.filters}, results, out,
                                 format ? log : console);

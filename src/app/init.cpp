@@ -56,7 +56,7 @@ std::vector<std::string> unsteady_tests(const Results& first, const Results& sec
 Project new_project(const InitRequest& request) {
   Project project{.config_path = request.paths.config.value_or("grindgate.yml")};
   project.config = config_from("", project.config_path);
-  project.baseline_path = baseline_path_for(request.paths, project.config, project.config_path);
+  project.baseline_path = baseline_path_for(request.paths, project.config, project);
   for (const auto& path : {project.config_path, project.baseline_path}) {
     if (!request.force && exists(symlink_status(path)))
       throw bad_input("{} exists; give --force to replace it", path.string());

@@ -5,6 +5,7 @@
 #include "os/files.h"
 #include "store/stored_results.h"
 #include "util/error.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace fs = std::filesystem;
@@ -17,14 +18,25 @@ Config config_from(std::string_view text, const fs::path& config_path) {
 }
 
 fs::path baseline_path_for(const ProjectPaths& paths, const Config& config,
-                           const fs::path& config_path) {
-  if (paths.baseline) return *paths.baseline;
-  if (!config.baseline.empty()) return config.baseline;
-  return config_path.parent_path() / "grindgate.baseline.json";
+                           const Project& project) {
+  if (!paths.baseline && config.baseline.empty())
+    return project.config_path.parent_path() / "grindgate.baseline.json";
+  return replace_all(paths.baseline.value_or(config.baseline), "{arch}", project.architecture);
 }
 
-Project load_config(const ProjectPaths& paths) {
-  Project project{.config_path = paths.config.value_or("grindgate.yml")};
+std::string_view architecture_of(const Results& results) {
+  for (const auto& [target, conditions] : results.conditions) {
+    // The name goes into a path, so it is never the file's own text.
+    if (const auto found = conditions.settings.find("architecture");
+        found != conditions.settings.end())
+      return found->second == "aarch64" ? "aarch64" : "x86-64";
+  }
+  return own_architecture;
+}
+
+Project load_config(const ProjectPaths& paths, std::string_view architecture) {
+  Project project{.config_path = paths.config.value_or("grindgate.yml"),
+                  .architecture = architecture};
   if (!paths.config && !fs::exists(fs::symlink_status(project.config_path))) {
     if (fs::exists("grindgate.yaml")) {
       throw bad_input(
@@ -35,7 +47,7 @@ Project load_config(const ProjectPaths& paths) {
   const std::string text =
       project.config_path.empty() ? "" : read_file(project.config_path, max_config_bytes);
   project.config = config_from(text, project.config_path);
-  project.baseline_path = baseline_path_for(paths, project.config, project.config_path);
+  project.baseline_path = baseline_path_for(paths, project.config, project);
   project.baseline_named = paths.baseline || !project.config.baseline.empty();
   // Each run would be judged against the one before, so a second try would always pass.
   if (!paths.baseline &&
@@ -47,8 +59,8 @@ Project load_config(const ProjectPaths& paths) {
   return project;
 }
 
-Project load_project(const ProjectPaths& paths) {
-  Project project = load_config(paths);
+Project load_project(const ProjectPaths& paths, std::string_view architecture) {
+  Project project = load_config(paths, architecture);
   // A broken link is read, and so reported: it must not pass for a first run.
   if (fs::exists(fs::symlink_status(project.baseline_path)))
     project.baseline = load_results(project.baseline_path);

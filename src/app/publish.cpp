@@ -61,7 +61,7 @@ const Results* baseline_at(const Repository& repository, const std::string& comm
                            const Project& project, const ProjectPaths& paths, const Config& config,
                            std::optional<Results>& storage) {
   if (project.baseline_is_base) return project.baseline_or_null();
-  const std::filesystem::path path = baseline_path_for(paths, config, project.config_path);
+  const std::filesystem::path path = baseline_path_for(paths, config, project);
   const FileVersion file = repository.file_at(commit, path);
   if (file.text) return &storage.emplace(results_from_json(*file.text, path));
   const bool moved = path != project.baseline_path;

@@ -79,7 +79,7 @@ std::filesystem::path path_to_print(const std::filesystem::path& path) {
 // The graph compares the test with the entry that "grindgate compare" would judge it against.
 void write_flame_graph(const ShowRequest& request, const std::string& file, const Results& results,
                        const TestResult& test, std::optional<Results> base, Console& console) {
-  Project project = load_project(request.results.paths);
+  Project project = load_project(request.results.paths, architecture_of(results));
   if (base) project.compare_with_base(std::move(*base));
   if (project.baseline_named && !project.baseline)
     throw bad_input("the baseline {} does not exist", project.baseline_path.string());

@@ -6,6 +6,7 @@
 #include "backend/common.h"
 #include "backend/log.h"
 #include "backend/massif/massif.h"
+#include "util/architecture.h"
 
 namespace grindgate {
 
@@ -26,6 +27,9 @@ std::vector<std::string> valgrind_arguments(Tool tool, const Target& target,
                                      // Valgrind never uses the first entry of its table of threads.
                                      fmt::format("--max-threads={}", target.max_threads + 1),
                                      "--log-file=" + file_pattern(folder, log_prefix)});
+  // A real store-exclusive fails at random, and each retry would count. On some CPUs it never
+  // succeeds under Valgrind.
+  if (own_architecture == "aarch64") arguments.emplace_back("--sim-hints=fallback-llsc");
   return arguments;
 }
 

@@ -24,6 +24,9 @@ constexpr auto symptoms = std::to_array<Symptom>({
     {"unhandled instruction bytes",
      "it uses an instruction that Valgrind lacks; build without -march=native, or use a newer "
      "Valgrind"},
+    {"disInstr(arm64): unhandled instruction",
+     "it uses an instruction that Valgrind lacks, such as one of SVE; build without -mcpu=native "
+     "and -march=native, for example with -march=armv8-a"},
     {"Possibly corrupted debuginfo file",
      "this Valgrind cannot read the program's debug information, as happens before Valgrind 3.20 "
      "with DWARF 5 "
@@ -71,7 +74,8 @@ constexpr auto known_warnings = std::to_array<KnownWarning>({
 
 // glibc itself tries rseq and clone3 in every program, and does as well without them.
 bool is_routine(std::string_view message) {
-  return message.ends_with("syscall: 334") || message.ends_with("syscall: 435");
+  return message.ends_with("amd64-linux syscall: 334") ||
+         message.ends_with("arm64-linux syscall: 293") || message.ends_with("syscall: 435");
 }
 
 // A line of the log without the process id, which Valgrind writes as "==12==" or "--12--".

@@ -8,6 +8,7 @@
 #include "discover/sandbox.h"
 #include "os/debug_info.h"
 #include "profile/names.h"
+#include "util/architecture.h"
 #include "util/demangle.h"
 #include "util/error.h"
 #include "util/glob.h"
@@ -45,8 +46,10 @@ Binary::Binary(const Target& target) {
   const std::filesystem::path path = target.command.at(0);
   auto program = ElfFile::open(path);
   if (!program || is_launcher(target.command)) return;
-  if (!program->is_x86_64())
-    throw refusal("it is not an x86-64 program, and grindgate measures no other");
+  if (program->architecture() != own_architecture) {
+    throw refusal("it is not an {} program, and this build of grindgate measures no other",
+                  own_architecture);
+  }
   if (program->interpreter().empty()) {
     throw refusal(
         "it is linked statically, so massif would see no heap and the probe cannot be loaded; link "

@@ -1,6 +1,7 @@
 #include "exec/measure.h"
 
 #include <gnu/libc-version.h>
+#include <sys/auxv.h>
 
 #include <algorithm>
 #include <future>
@@ -13,6 +14,7 @@
 #include "exec/native.h"
 #include "exec/queue.h"
 #include "exec/serve.h"
+#include "util/architecture.h"
 #include "util/error.h"
 #include "util/text.h"
 
@@ -122,11 +124,17 @@ bool is_finished(const std::vector<const Job*>& jobs) {
 
 Conditions conditions_of(const Program& program, const Installation& installation) {
   Conditions conditions = program.conditions;
-  conditions.settings["architecture"] = "x86-64";
+  conditions.settings["architecture"] = own_architecture;
   conditions.toolchain["valgrind"] = installation.valgrind_version;
   conditions.toolchain.emplace("libc", std::string("glibc ") + gnu_get_libc_version());
+#ifdef __aarch64__
+  // Valgrind hides the CPU's model and most of its features, but libgcc picks its atomics by this.
+  conditions.toolchain["cpu"] =
+      (getauxval(AT_HWCAP) & HWCAP_ATOMICS) != 0 ? "with LSE" : "without LSE";
+#else
   // Valgrind emulates one of a few CPU models, and picks it by this feature of the real CPU.
   conditions.toolchain["cpu"] = __builtin_cpu_supports("avx2") ? "with AVX2" : "without AVX2";
+#endif
   return conditions;
 }
 

@@ -240,11 +240,18 @@ std::vector<Frame> DebugInfo::frames_at(std::uint64_t address) {
 }
 
 std::uint64_t DebugInfo::call_target(std::uint64_t last_byte) const {
+  if (code_->architecture() == "aarch64") {
+    // "bl" has six bits of opcode, and then its distance in instructions from itself.
+    std::uint32_t word = 0;
+    const std::uint64_t start = last_byte + 1 - sizeof word;
+    code_->bytes_at(start, sizeof word).copy(reinterpret_cast<char*>(&word), sizeof word);
+    return word >> 26 == 0b100101 ? start + (static_cast<std::int32_t>(word << 6) >> 4) : 0;
+  }
   // An x86-64 direct call is E8 and a 32-bit distance from the next instruction.
   constexpr std::size_t call_bytes = 5;
   const std::uint64_t start = last_byte + 1 - call_bytes;
   const std::string_view code = code_->bytes_at(start, call_bytes);
-  if (!code_->is_x86_64() || !code.starts_with('\xe8')) return 0;
+  if (code_->architecture() != "x86-64" || !code.starts_with('\xe8')) return 0;
   std::int32_t distance = 0;
   std::memcpy(&distance, code.data() + 1, sizeof distance);
   return last_byte + 1 + distance;

@@ -47,10 +47,10 @@ std::unique_ptr<ElfFile> ElfFile::open(const std::string& path) {
 
 ElfFile::~ElfFile() { elf_end(elf_); }
 
-bool ElfFile::is_x86_64() const {
+std::string_view ElfFile::architecture() const {
   GElf_Ehdr header;
-  return gelf_getehdr(elf_, &header) != nullptr && header.e_machine == EM_X86_64 &&
-         gelf_getclass(elf_) == ELFCLASS64;
+  if (gelf_getehdr(elf_, &header) == nullptr || gelf_getclass(elf_) != ELFCLASS64) return "";
+  return header.e_machine == EM_X86_64 ? "x86-64" : header.e_machine == EM_AARCH64 ? "aarch64" : "";
 }
 
 std::string_view ElfFile::interpreter() const {

@@ -29,7 +29,8 @@ class ElfFile {
 
   const std::string& path() const { return path_; }
   Elf* handle() const { return elf_; }
-  bool is_x86_64() const;
+  // "x86-64" or "aarch64". It is empty for any other.
+  std::string_view architecture() const;
   // The dynamic loader that it asks for; empty for a static program.
   std::string_view interpreter() const;
   // Empty if there is no such section.

@@ -16,6 +16,7 @@
 #include <cstring>
 #include <vector>
 
+#include "util/architecture.h"
 #include "util/error.h"
 
 namespace grindgate {
@@ -32,11 +33,14 @@ struct Handover {
                 .msg_controllen = control.size()};
 };
 
+constexpr std::uint32_t own_audit_arch =
+    own_architecture == "aarch64" ? AUDIT_ARCH_AARCH64 : AUDIT_ARCH_X86_64;
+
 std::vector<sock_filter> seccomp_program() {
   const sock_filter notify = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF);
   std::vector<sock_filter> program = {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, arch)),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_X86_64, 1, 0), notify,
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, own_audit_arch, 1, 0), notify,
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr))};
   for (const unsigned call : harmless_system_calls()) {
     program.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1));
@@ -73,7 +77,7 @@ Descriptor receive_listener(int socket) {
 }
 
 std::vector<Access> accesses_in(const seccomp_notif& call) {
-  if (call.data.arch != AUDIT_ARCH_X86_64) return {{Access::Kind::other, "runs 32-bit code"}};
+  if (call.data.arch != own_audit_arch) return {{Access::Kind::other, "runs 32-bit code"}};
   std::array<std::uint64_t, 6> values{};
   std::ranges::copy(call.data.args, values.begin());
   return accesses_of(static_cast<pid_t>(call.pid), call.data.nr, values);

@@ -30,10 +30,18 @@ include_directories(SYSTEM "${GRINDGATE_VALGRIND_INCLUDE_DIR}")
 add_compile_options(-Os -g0 -fno-exceptions -fasynchronous-unwind-tables -fno-rtti -fno-builtin
   -fno-plt -fno-stack-protector -fno-threadsafe-statics -fsized-deallocation -U_FORTIFY_SOURCE
   -fPIC -Wall -Wextra $<$<BOOL:${GRINDGATE_WERROR}>:-Werror>)
+if(GRINDGATE_ARCHITECTURE STREQUAL "aarch64")
+  # Outlined atomics are in libgcc, which the probe does not link. Some distributions sign return
+  # addresses by default, which adds instructions and protects nothing under Valgrind.
+  add_compile_options(-mno-outline-atomics -mbranch-protection=none)
+endif()
 
 add_library(grindgate_probe_parts OBJECT children.cpp frameworks/boost_test.cpp
   frameworks/catch2.cpp frameworks/doctest.cpp frameworks/gtest.cpp frameworks/hooks.cpp region.cpp
   reset.cpp selector.cpp server.cpp state.cpp threads.cpp translations.cpp)
+if(GRINDGATE_ARCHITECTURE STREQUAL "aarch64")
+  target_sources(grindgate_probe_parts PRIVATE arch/aarch64.cpp)
+endif()
 grindgate_check_includes(grindgate_probe_parts protocol)
 set_target_properties(grindgate_probe_parts PROPERTIES LINK_LIBRARIES ""
   INTERPROCEDURAL_OPTIMIZATION OFF CXX_VISIBILITY_PRESET hidden)

@@ -4,6 +4,7 @@
 // also avoids libc inside the measured region, because the runner can subtract the cost of the
 // probe's own code, but not the cost of the functions that it calls.
 
+#include <fcntl.h>
 #include <sys/syscall.h>
 #include <valgrind/valgrind.h>
 
@@ -13,7 +14,7 @@
 #include <span>
 #include <type_traits>
 
-#include "probe/arch/x86_64.h"
+#include "probe/arch/arch.h"
 #include "protocol/protocol.h"
 
 #define GRINDGATE_EXPORT extern "C" __attribute__((visibility("default")))
@@ -68,7 +69,7 @@ void run_natively(const Function& function) {
 inline long path_of_descriptor(int fd, std::span<char> path) {
   ShortText link;
   (link << "/proc/self/fd/").number(fd);
-  return raw_syscall(SYS_readlink, reinterpret_cast<long>(link.c_str()),
+  return raw_syscall(SYS_readlinkat, AT_FDCWD, reinterpret_cast<long>(link.c_str()),
                      reinterpret_cast<long>(path.data()), static_cast<long>(path.size()));
 }
 

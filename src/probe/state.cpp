@@ -82,6 +82,7 @@ __attribute__((constructor)) void start(int, char**, char** environment) {
     program[0] = '\0';
   send_event(Event::image, program.data());
   dl_iterate_phdr(send_object_event, program.data());
+  if (under_callgrind()) arch::prepare_code_for_callgrind();
   if (state.mode.scope == Scope::whole) open_region();
 }
 

@@ -105,19 +105,21 @@ bool waits_for_work(const SystemCall& call) {
       const long operation = arguments[1] & FUTEX_CMD_MASK;
       return (operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET) && arguments[3] == 0;
     }
+#ifdef SYS_poll  // Newer architectures have only the successors of these calls.
     case SYS_poll: return static_cast<int>(arguments[2]) < 0;
+    case SYS_select: return arguments[4] == 0;
+    case SYS_pause: return true;
     case SYS_epoll_wait:
+#endif
     case SYS_epoll_pwait: return static_cast<int>(arguments[3]) < 0;
     case SYS_ppoll:
     case SYS_rt_sigtimedwait: return arguments[2] == 0;
-    case SYS_select:
     case SYS_pselect6: return arguments[4] == 0;
     case SYS_read:
     case SYS_recvfrom:
     case SYS_recvmsg:
     case SYS_accept:
-    case SYS_accept4:
-    case SYS_pause: return true;
+    case SYS_accept4: return true;
     default: return false;
   }
 }

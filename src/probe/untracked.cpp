@@ -101,7 +101,7 @@ bool is_measuring() { return state.in_region && !state.paused; }
 }  // namespace
 
 Range pages_of(const void* address, std::size_t bytes) {
-  constexpr std::uintptr_t mask = arch::page_bytes - 1;
+  const std::uintptr_t mask = arch::page_bytes - 1;
   const auto begin = reinterpret_cast<std::uintptr_t>(address);
   return {begin & ~mask, (begin + bytes + mask) & ~mask};
 }

@@ -104,9 +104,13 @@ std::string describe(const AllTestsSkipped&) {
 }
 
 std::string describe(const TargetNotComparable& problem) {
+  const bool is_other_cpu =
+      std::ranges::count(problem.settings, "architecture", &Difference::key) > 0;
   return fmt::format(
-      "{} is not comparable with the baseline: {}. Restore the setting, or accept all its tests",
-      problem.target, describe_differences(problem.settings));
+      "{} is not comparable with the baseline: {}. {}", problem.target,
+      describe_differences(problem.settings),
+      is_other_cpu ? "To keep a baseline for each architecture, put {arch} into the baseline's path"
+                   : "Restore the setting, or accept all its tests");
 }
 
 std::string describe(const UnmatchedPattern& problem) {

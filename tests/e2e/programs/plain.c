@@ -26,7 +26,7 @@ static void processes(const char* how, char* self) {
   if (strcmp(how, "exec") == 0) execve(self, arguments, no_environment);
   if (strcmp(how, "spawn") == 0) posix_spawn(&child, self, NULL, NULL, arguments, environ);
   if (strcmp(how, "system") == 0 && system("exec \"$SELF\" child") != 0) exit(1);
-  if (strcmp(how, "raw") == 0 && syscall(SYS_fork) == 0) _exit(0);
+  if (strcmp(how, "raw") == 0 && syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) == 0) _exit(0);
   if (strcmp(how, "killed") == 0) {
     if ((child = fork()) == 0) pause();
     sleep(1);
@@ -78,7 +78,11 @@ int main(int argc, char** argv) {
   if (strcmp(what, "process") == 0) processes(argv[2], argv[0]);
   if (strcmp(what, "heap") == 0) heaps(argv[2]);
   if (strcmp(what, "unsteady") == 0) unsteady();
+#ifdef __aarch64__
+  if (strcmp(what, "sve") == 0) __asm__ volatile(".arch_extension sve\n ptrue p0.b");
+#else
   if (strcmp(what, "avx512") == 0) __asm__ volatile("vpxord %zmm0, %zmm0, %zmm0");
+#endif
   if (strcmp(what, "quit") == 0) _exit(0);
   if (strcmp(what, "hang") == 0) pause();
   if (strcmp(what, "flood") == 0) {

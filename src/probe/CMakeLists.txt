@@ -34,6 +34,9 @@ if(GRINDGATE_ARCHITECTURE STREQUAL "aarch64")
   # Outlined atomics are in libgcc, which the probe does not link. Some distributions sign return
   # addresses by default, which adds instructions and protects nothing under Valgrind.
   add_compile_options(-mno-outline-atomics -mbranch-protection=none)
+  # A hook calls the hooked function from inline assembly, which GCC assumes cannot lead to another
+  # hook. It would drop a store to a file's private variable that only the inner hook reads.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-ipa-reference>)
 endif()
 
 add_library(grindgate_probe_parts OBJECT children.cpp frameworks/boost_test.cpp

@@ -15,7 +15,7 @@ struct Input {
   Access::Kind kind = Access::Kind::look;
   std::string path;
 
-  auto operator<=>(const Input&) const = default;
+  auto operator<=>(const Input&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // What can be told about an input without reading it. Stamps are only compared within one run, to

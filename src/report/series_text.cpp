@@ -71,7 +71,7 @@ std::string series_cause_text(const SeriesCause& cause) {
 }
 
 std::string growth_text(const GrowthRange& range) {
-  const std::string most(name_in(growth_names, range.most));
+  std::string most(name_in(growth_names, range.most));
   if (range.least == range.most) return most;
   // Work that comes in steps proves no class, and below n the difference hardly matters.
   if (range.most <= Growth::linear) return "at most " + most;

@@ -7,7 +7,7 @@ inputs:
     description: Test programs or globs, apart by lines or spaces. Without this or build-dir, the config's targets are measured.
     default: ''
   build-dir:
-    description: A CMake build folder whose CTest tests are measured.
+    description: A CMake or Meson build folder whose tests are measured.
     default: ''
   config:
     description: The config. By default grindgate.yml, if it exists.

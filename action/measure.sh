@@ -61,9 +61,10 @@ fi
 
 if [[ $INPUT_RESULTS ]]; then arguments=(compare); else arguments=(run); fi
 add_paths "$INPUT_RESULTS$INPUT_BINARIES"
+if [[ -d $INPUT_BUILD_DIR/meson-info ]]; then build_flag=--meson; else build_flag=--ctest; fi
 arguments+=(--out "$out"
   ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"}
-  ${INPUT_BUILD_DIR:+"--ctest=$INPUT_BUILD_DIR"} ${INPUT_SHARD:+"--shard=$INPUT_SHARD"})
+  ${INPUT_BUILD_DIR:+"$build_flag=$INPUT_BUILD_DIR"} ${INPUT_SHARD:+"--shard=$INPUT_SHARD"})
 if [[ -z $INPUT_RESULTS ]]; then
   add_default --cache "$RESULT_CACHE"
   add_default --keep-profiles changed

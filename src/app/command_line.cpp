@@ -14,9 +14,6 @@ struct CommandLine {
   void add(const char* flag, const std::optional<std::string>& value) {
     if (value) argv.insert(argv.end(), {flag, *value});
   }
-  void add_each(const char* flag, const std::vector<std::string>& values) {
-    for (const std::string& value : values) add(flag, value);
-  }
 };
 
 }  // namespace
@@ -28,9 +25,9 @@ std::string reproduce_command(const RunRequest& request, const std::string& id,
   if (binary) line.argv.push_back(*binary);
   // A set-up is measured along with its program's tests.
   line.add("--filter", is_setup_id(id) ? glob_escape(target_of(id)) + "::*" : glob_escape(id));
-  if (const CtestSource* ctest = tests.ctest()) {
-    line.add("--ctest", ctest->build);
-    line.add("--ctest-config", ctest->config);
+  if (const BuildSource* build = tests.build()) {
+    line.add(build->system == BuildSystem::meson ? "--meson" : "--ctest", build->folder);
+    line.add("--ctest-config", build->config);
   }
   line.add("--config", request.paths.config);
   line.add("--baseline", request.paths.baseline);
@@ -64,15 +61,16 @@ std::string with_filter(const std::string& command, const std::string& id) {
 std::string gate_command(const InitRequest& request) {
   CommandLine line{{"grindgate", "run"}};
   line.add("--config", request.paths.config);
-  if (const CtestSource* ctest = request.measure.tests.ctest()) {
-    line.add("--ctest", ctest->build);
-    line.add("--ctest-config", ctest->config);
-    line.add("--ctest-tests", ctest->filter.tests);
-    line.add("--ctest-exclude", ctest->filter.exclude);
-    line.add_each("--ctest-label", ctest->filter.labels);
-    line.add_each("--ctest-exclude-label", ctest->filter.exclude_labels);
-  }
-  line.add_each("--filter", request.measure.tests.filters);
+  // In the config, it would not override a build folder's own directories.
+  if (const TestRequest& tests = request.measure.tests; tests.build() != nullptr)
+    line.add("--working-directory", tests.overrides.working_directory);
+  return shell_command(line.argv);
+}
+
+std::string audit_command(const ProjectPaths& paths) {
+  CommandLine line{{"grindgate", "audit"}};
+  line.add("--config", paths.config);
+  line.add("--out", paths.out);
   return shell_command(line.argv);
 }
 

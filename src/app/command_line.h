@@ -17,6 +17,7 @@ std::string reproduce_command(const RunRequest& request, const std::string& id,
 std::string with_filter(const std::string& command, const std::string& id);
 // Runs the gate that `init` has set up.
 std::string gate_command(const InitRequest& request);
+std::string audit_command(const ProjectPaths& paths);
 // Accepts the changed tests that match one of the patterns, or all of them if there is none.
 std::string accept_command(const ProjectPaths& paths, const std::vector<std::string>& patterns);
 

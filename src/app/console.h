@@ -20,7 +20,7 @@ class Console {
   virtual void log(const std::string& line) = 0;
   // Like log, but on a terminal the next line replaces it.
   virtual void status(const std::string& line) = 0;
-  // Like status, but dropped if the last one was recent.
+  // Like status, but in a log it is dropped if the last one was recent.
   virtual void progress(const std::string& line) = 0;
 };
 

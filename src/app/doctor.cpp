@@ -98,7 +98,7 @@ ExitCode check_setup(const ProjectPaths& paths, const MeasureRequest& request, C
 
   const BinarySource* binaries = request.tests.binaries();
   const auto has_command = [](const Target& target) { return !target.command.empty(); };
-  if (binaries == nullptr || !binaries->binaries.empty() ||
+  if (binaries == nullptr || !binaries->binaries.empty() || !project.config.builds.empty() ||
       std::ranges::any_of(project.config.targets, has_command)) {
     const Results results =
         with_workload({project.config, request.tests, {}}, [&](const Workload& workload) {

@@ -37,6 +37,17 @@ std::string invocation_text(Target target) {
   return text;
 }
 
+// A selection by flags shows in the results' own selection, but the config's does not.
+std::string invocation_text(const BuildSource& build) {
+  std::string text =
+      fmt::format("{} {} {}\n", build.key(), normal_path(build.folder), build.config.value_or(""));
+  const BuildFilter& filter = build.filter;
+  if (!build.from_config || filter == BuildFilter{}) return text;
+  return text + join({filter.tests.value_or(""), filter.exclude.value_or(""),
+                      join(filter.labels, "\t"), join(filter.exclude_labels, "\t"), ""},
+                     "\n");
+}
+
 }  // namespace
 
 void add_invocations(Results& results, const Config& config, const TestRequest& request,
@@ -44,19 +55,17 @@ void add_invocations(Results& results, const Config& config, const TestRequest& 
   const Workspace workspace;
   const DiscoveryInput input{config, request, workspace};
   std::map<std::string, std::string> texts;
-  if (const BinarySource* source = request.binaries()) {
-    for (const Target& target : binary_workload(input, *source).targets)
-      texts[target.name] = invocation_text(target);
-  }
+  for (const Target& target : binary_workload(input).targets)
+    texts[target.name] = invocation_text(target);
+  std::string builds;
+  for (const BuildSource& build : builds_to_measure(input)) builds += invocation_text(build);
   for (auto& [name, conditions] : results.conditions) {
     // Each size of a plain program has conditions of its own.
     const std::string target = texts.contains(name) ? name : without_size(name);
     std::string text = texts.contains(target) ? texts.at(target) : "";
-    // CTest's own commands belong to the commit, as its sources do.
-    if (const CtestSource* ctest = request.ctest()) {
-      text = fmt::format("ctest {} {}\n{}", normal_path(ctest->build), ctest->config.value_or(""),
-                         invocation_text(target_named(input, target)));
-    }
+    // A build folder's own commands belong to the commit, as its sources do.
+    if (text.empty() && !builds.empty())
+      text = builds + invocation_text(target_named(input, target));
     conditions.context[std::string(invocation_key)] = digest(replace_all(text, root.native(), "."));
   }
 }

@@ -20,7 +20,7 @@ Results measure_workload(const Project& project, const MeasureRequest& request,
   Results results{
       .selections = {workload.selection}, .shard = request.shard, .problems = workload.problems};
   Plan plan = make_plan(workload, setup.workspace, project.baseline_or_null());
-  const std::vector<std::string>& filters = request.tests.filters;
+  const std::vector<std::string>& filters = workload.selection.filters;
   if (setup.filters_must_match && plan.tests.empty() && plan.settled.empty() &&
       plan.setups.empty() && !filters.empty()) {
     results.problems.push_back(
@@ -60,7 +60,7 @@ Results measure_tests(const Project& project, const MeasureRequest& request,
 void add_reproduce_commands(Results& results, const Project& project, const RunRequest& request) {
   std::map<std::string, std::optional<std::string>> binary_by_target;
   if (const BinarySource* source = request.measure.tests.binaries()) {
-    const Workload workload = binary_workload({project.config, request.measure.tests, {}}, *source);
+    const Workload workload = binary_workload({project.config, request.measure.tests, {}});
     for (std::size_t i = 0; i < source->binaries.size(); ++i)
       binary_by_target[workload.targets[i].name] = source->binaries[i];
   }

@@ -42,14 +42,15 @@ void redirect(const Checkout& checkout, Target& target) {
 void redirect(const Checkout& checkout, Config& config) {
   redirect(checkout, config.defaults);
   for (Target& target : config.targets) redirect(checkout, target);
+  for (BuildSource& build : config.builds) build.folder = checkout.redirected(build.folder);
 }
 
 void redirect(const Checkout& checkout, TestRequest& request) {
   for (auto& [name, value] : request.overrides.env) value = checkout.redirected(value);
   if (auto& directory = request.overrides.working_directory)
     directory = checkout.redirected(*directory);
-  if (auto* ctest = std::get_if<CtestSource>(&request.source))
-    ctest->build = checkout.redirected(ctest->build);
+  if (auto* build = std::get_if<BuildSource>(&request.source))
+    build->folder = checkout.redirected(build->folder);
   if (auto* source = std::get_if<BinarySource>(&request.source)) {
     for (auto* texts : {&source->binaries, &source->arguments}) {
       for (std::string& text : *texts) text = checkout.redirected(text);
@@ -77,10 +78,11 @@ void check_programs(const Checkout& checkout, const Target& target) {
   }
 }
 
-// Leaves out the targets whose programs the commit does not have yet, with a notice. A target that
-// the commit's own config has is kept, so that it fails if the build did not make its program.
-void drop_new_targets(const Checkout& checkout, const DiscoveryInput& own, Workload& workload,
-                      std::vector<std::string>& notices) {
+// Leaves out the targets whose programs the commit does not have yet, with a notice, and the same
+// for the config's build folders. One that the commit's own config has is kept, so that it fails if
+// the build did not make it.
+void drop_new_targets(const Checkout& checkout, const DiscoveryInput& own, Config& config,
+                      Workload& workload, std::vector<std::string>& notices) {
   const Workspace& workspace = own.workspace;
   std::vector<std::string> added;
   std::vector<Target> kept;
@@ -108,7 +110,15 @@ void drop_new_targets(const Checkout& checkout, const DiscoveryInput& own, Workl
     check_programs(checkout, kept.back());
   }
   workload.targets = std::move(kept);
-  if (workload.targets.empty()) {
+  std::erase_if(config.builds, [&](const BuildSource& build) {
+    const auto is_it = [&](const BuildSource& old) { return is_same_build(old, build, workspace); };
+    const bool is_new = own.request.binaries()->binaries.empty() &&
+                        !exists(workspace.directory / build.folder) &&
+                        std::ranges::none_of(own.config.builds, is_it);
+    if (is_new) added.push_back(build.folder);
+    return is_new;
+  });
+  if (workload.targets.empty() && builds_to_measure({config, own.request, workspace}).empty()) {
     throw refusal("the build command did not make {}; it must build what this run measures",
                   join(added, ", "));
   }
@@ -121,9 +131,12 @@ void drop_new_targets(const Checkout& checkout, const DiscoveryInput& own, Workl
 
 // Whether the build may write beside the repository, as one in "../build" does.
 bool builds_outside(const Repository& repository, const std::string& build_command,
-                    const TestRequest& request, const Workload& workload) {
+                    const std::vector<BuildSource>& builds, const Workload& workload) {
   if (contains(build_command, "..")) return true;
-  if (const CtestSource* ctest = request.ctest()) return !repository.inside(ctest->build);
+  const auto is_outside = [&](const BuildSource& build) {
+    return !repository.inside(build.folder);
+  };
+  if (std::ranges::any_of(builds, is_outside)) return true;
   return std::ranges::any_of(workload.targets, [&](const Target& target) {
     return contains(target.command[0], "/") && !repository.inside(target.command[0]);
   });
@@ -144,10 +157,11 @@ Config config_or_current(const Repository& repository, const std::string& commit
 bool measure_alike(const Config& a, const Config& b) {
   return std::ranges::equal(a.targets, b.targets, {}, &Target::name, &Target::name) &&
          std::ranges::equal(a.targets, b.targets, {}, &Target::command, &Target::command) &&
-         settings_edits(a, b, nullptr).empty();
+         a.builds == b.builds && a.filter == b.filter && settings_edits(a, b, nullptr).empty();
 }
 
-// `workload` is the work tree's. It is empty for CTest, where the commit's build lists the tests.
+// `workload` is the work tree's. It lacks the tests of build folders, which the commit's build
+// lists.
 Results build_and_measure(const Repository& repository, const std::string& commit,
                           const std::string& build_command, Project project, MeasureRequest request,
                           Workload workload, const fs::path& scratch, Console& console) {
@@ -156,17 +170,17 @@ Results build_and_measure(const Repository& repository, const std::string& commi
   project.config.reruns = 0;
   request.fail_fast = false;
   const bool may_leave_out = !measure_alike(own_config, project.config);
+  const auto builds = [&] { return builds_to_measure({project.config, request.tests, {}}); };
 
   const Checkout checkout(
       repository, commit, {},
       mirror_path(repository.root(), fs::canonical(fs::temp_directory_path()),
-                  builds_outside(repository, build_command, request.tests, workload)));
+                  builds_outside(repository, build_command, builds(), workload)));
   redirect(checkout, project.config);
   redirect(checkout, own_config);
   redirect(checkout, request.tests);
-  const CtestSource* ctest = request.tests.ctest();
   // This is checked before the build too, since that would overwrite the work tree's programs.
-  if (ctest != nullptr) check_is_in(checkout, ctest->build);
+  for (const BuildSource& build : builds()) check_is_in(checkout, build.folder);
   for (Target& target : workload.targets) {
     redirect(checkout, target);
     if (contains(target.command[0], "/")) check_programs(checkout, target);
@@ -204,17 +218,14 @@ Results build_and_measure(const Repository& repository, const std::string& commi
     }
     return results;
   };
-  Results results;
-  if (ctest != nullptr) {
-    check_is_in(checkout, ctest->build);
-    results = with_workload({project.config, request.tests, setup.workspace}, measure_there);
-  } else {
-    drop_new_targets(checkout, own, workload, notices);
-    results = measure_there(workload);
-  }
+  for (const BuildSource& build : builds()) check_is_in(checkout, build.folder);
+  if (request.tests.binaries() != nullptr)
+    drop_new_targets(checkout, own, project.config, workload, notices);
+  Results results =
+      with_workload({project.config, request.tests, setup.workspace}, workload, measure_there);
   results.commit = commit;
   results.notices = std::move(notices);
-  if (results.tests.empty() && results.problems.empty() && request.tests.filters.empty() &&
+  if (results.tests.empty() && results.problems.empty() && workload.selection.filters.empty() &&
       !request.shard)
     results.problems.emplace_back("it has no tests; the build command must build them");
   return results;
@@ -225,9 +236,7 @@ Results build_and_measure(const Repository& repository, const std::string& commi
 Results measure_commit(const Repository& repository, const std::string& commit,
                        const std::string& build_command, const Project& project,
                        const MeasureRequest& request, const fs::path& scratch, Console& console) {
-  Workload workload;
-  if (const BinarySource* source = request.tests.binaries())
-    workload = binary_workload({project.config, request.tests, {}}, *source);
+  const Workload workload = binary_workload({project.config, request.tests, {}});
   try {
     return build_and_measure(repository, commit, build_command, project, request, workload, scratch,
                              console);

@@ -53,12 +53,13 @@ std::optional<std::string> why_not_own(const Repository& repository, const Confi
   const BinarySource* source = request.binaries();
   if (source != nullptr && source->binaries.empty()) {
     const auto commands = commands_in(own_config);
-    if (commands.empty()) return std::nullopt;
+    if (commands.empty() && own_config.builds.empty()) return std::nullopt;
     std::set<std::string> recorded;
     for (const auto& [name, conditions] : record.conditions)
       recorded.insert({name, without_size(name)});
     for (const auto& [name, command] : commands) {
-      if (request.filters.empty() && !recorded.contains(name)) return "it lacks " + name;
+      if (request.filters.empty() && own_config.filter.empty() && !recorded.contains(name))
+        return "it lacks " + name;
     }
   }
   Results own{.conditions = record.conditions};
@@ -78,10 +79,14 @@ std::optional<std::string> why_not_new(const Config& own_config, const Config& c
   const auto was_there = [&](const std::string& name) {
     return before.contains(name) || before.contains(without_size(name));
   };
-  const bool is_new = request.ctest() != nullptr ? before == commands_in(config)
-                                                 : request.binaries()->binaries.empty() &&
-                                                       std::ranges::none_of(added, was_there) &&
-                                                       lost_targets(record, head).empty();
+  const bool has_same_commands = before == commands_in(config);
+  const bool is_new = request.build() != nullptr
+                          ? has_same_commands
+                          : request.binaries()->binaries.empty() &&
+                                std::ranges::none_of(added, was_there) &&
+                                own_config.builds == config.builds &&
+                                ((has_same_commands && !config.builds.empty()) ||
+                                 lost_targets(record, head).empty());
   return is_new ? std::nullopt : std::optional("it lacks " + join(added, ", "));
 }
 
@@ -109,6 +114,9 @@ RecordedBase choose_record(const Repository& repository, const std::string& comm
   if (candidates.empty()) return {.why_not = "it was not recorded"};
   const Results head = planned_run(repository, project, request);
   const Config own_config = config_at(repository, commit, project);
+  // Only a build of the merge base can list the tests that a new filter leaves out.
+  if (request.tests.filters.empty() && own_config.filter != project.config.filter)
+    return {.why_not = "this change edits the config's filter"};
   std::set<std::string> reasons;
   for (const Record& candidate : candidates) {
     Results record;

@@ -70,6 +70,13 @@ struct ShowRequest {
   std::optional<Cost> cost;          // of the flame graph; the default is instructions
 };
 
+struct AuditRequest {
+  ResultsRequest results;
+  TestSource source;                 // where the programs are that the results are of
+  std::vector<std::string> product;  // globs over the product's files
+  bool all = false;                  // print every row
+};
+
 struct AcceptRequest {
   ResultsRequest results;
   std::optional<AcceptMode> mode;  // in place of the config's

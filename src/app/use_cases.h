@@ -21,6 +21,7 @@ ExitCode rename_in_baseline(const RenameRequest& request, Console& console);
 ExitCode list_test_ids(const ProjectPaths& paths, const MeasureRequest& request, Console& console);
 // `name` is an id, a case's name or a glob.
 ExitCode show_test(const ShowRequest& request, const std::string& name, Console& console);
+ExitCode audit_results(const AuditRequest& request, Console& console);
 ExitCode record_results(const RecordRequest& request, Console& console);
 ExitCode show_history(const HistoryRequest& request, Console& console);
 ExitCode bisect_test(const BisectRequest& request, Console& console);

@@ -1,5 +1,5 @@
-add_executable(grindgate accept.cpp bisect.cpp compare.cpp doctor.cpp flags.cpp history.cpp
-  import.cpp init.cpp list.cpp main.cpp record.cpp run.cpp shared_flags.cpp show.cpp
+add_executable(grindgate accept.cpp audit.cpp bisect.cpp compare.cpp doctor.cpp flags.cpp
+  history.cpp import.cpp init.cpp list.cpp main.cpp record.cpp run.cpp shared_flags.cpp show.cpp
   standard_console.cpp)
 add_executable(grindgate::grindgate ALIAS grindgate)
 grindgate_check_includes(grindgate util model report os app)

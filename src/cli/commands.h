@@ -20,6 +20,7 @@ Action define_accept(Flags& flags);
 Action define_compare(Flags& flags);
 Action define_list(Flags& flags);
 Action define_show(Flags& flags);
+Action define_audit(Flags& flags);
 Action define_record(Flags& flags);
 Action define_history(Flags& flags);
 Action define_bisect(Flags& flags);

@@ -30,6 +30,8 @@ void add_number(CLI::App& parser, const char* name, const char* type, const char
 
 }  // namespace
 
+void Flags::section(const char* title) { parser_.option_defaults()->group(title); }
+
 void Flags::option(const char* name, const char* type, const char* help, const Handler& handle) {
   add_single(parser_, name, type, help, handle);
 }

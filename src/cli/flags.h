@@ -28,6 +28,8 @@ class Flags {
     return *value;
   }
 
+  // The heading in the help of the flags that follow.
+  void section(const char* title);
   // A flag that may be given once. `type` stands for its value in the help.
   void option(const char* name, const char* type, const char* help, const Handler& handle);
   void option(const char* name, const char* type, const char* help,

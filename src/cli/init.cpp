@@ -11,7 +11,7 @@ Action define_init(Flags& flags) {
     request.measure = measure();
     const BinarySource* source = request.measure.tests.binaries();
     if (source != nullptr && source->binaries.empty())
-      throw bad_input("name the test binaries, or give --ctest BUILD_DIR");
+      throw bad_input("name the test binaries, or give --ctest or --meson BUILD_DIR");
     if (request.measure.shard) throw bad_input("init measures all tests, so it takes no --shard");
     return init_project(request, console);
   }};

@@ -25,6 +25,7 @@ constexpr auto command_table = std::to_array<CommandRow>({
     {"compare", define_compare, "Judge and report stored results, joining shards"},
     {"list", define_list, "Print the ids of the tests"},
     {"show", define_show, "Show where one test's costs arise"},
+    {"audit", define_audit, "Show which slowdowns the gate would catch, and what it misses"},
     {"record", define_record, "Store results in the repository's history, or exchange that"},
     {"history", define_history, "Show how the recorded tests moved, and at which commits"},
     {"bisect", define_bisect, "Find the commit at which a test broke its limit"},

@@ -8,46 +8,56 @@
 namespace grindgate {
 namespace {
 
-struct MeasureFlags {
-  MeasureRequest request;
+struct SourceFlags {
   BinarySource binaries;
-  std::optional<std::string> ctest_build;
-  CtestSource ctest;
-  std::vector<std::string> env;  // NAME=VALUE
+  BuildSource ctest;
+  BuildSource meson{BuildSystem::meson};
 };
 
-void add_ctest_flags(Flags& flags, MeasureFlags& given) {
-  CtestFilter& filter = given.ctest.filter;
+void add_build_flags(Flags& flags, BuildSource& ctest, BuildSource& meson) {
+  flags.section("Tests from a build folder");
   flags.option("--ctest", "DIR", "Take the tests from CTest in this build folder",
-               given.ctest_build);
-  flags.option("--ctest-config", "NAME", "The configuration, as for ctest -C", given.ctest.config);
-  flags.option("--ctest-tests", "REGEX", "Select tests, as ctest -R does", filter.tests);
-  flags.option("--ctest-exclude", "REGEX", "Leave out tests, as ctest -E does", filter.exclude);
-  flags.list("--ctest-label", "REGEX", "Select labels, as ctest -L does", filter.labels);
+               [&ctest](const std::string& folder) { ctest.folder = folder; });
+  flags.option("--ctest-config", "NAME", "The configuration, as for ctest -C", ctest.config);
+  flags.option("--ctest-tests", "REGEX", "Select tests, as ctest -R does", ctest.filter.tests);
+  flags.option("--ctest-exclude", "REGEX", "Leave out tests, as ctest -E does",
+               ctest.filter.exclude);
+  flags.list("--ctest-label", "REGEX", "Select labels, as ctest -L does", ctest.filter.labels);
   flags.list("--ctest-exclude-label", "REGEX", "Leave out labels, as ctest -LE does",
-             filter.exclude_labels);
+             ctest.filter.exclude_labels);
+  flags.option("--meson", "DIR", "Take the tests from Meson in this build folder",
+               [&meson](const std::string& folder) { meson.folder = folder; });
+  flags.option("--meson-tests", "REGEX", "Select tests by name", meson.filter.tests);
+  flags.option("--meson-exclude", "REGEX", "Leave out tests by name", meson.filter.exclude);
+  flags.list("--meson-suite", "NAME", "Select a suite", meson.filter.labels);
+  flags.list("--meson-exclude-suite", "NAME", "Leave out a suite", meson.filter.exclude_labels);
+  flags.section("Options");
 }
 
-std::variant<BinarySource, CtestSource> source_of(const MeasureFlags& given) {
+TestSource source_of(const SourceFlags& given) {
   const auto& [binaries, arguments, name] = given.binaries;
-  if (given.ctest_build) {
-    if (!binaries.empty() || !arguments.empty() || name)
-      throw bad_input(
-          "--ctest takes every command from CTest, so give no binary, --name or arguments");
-    return CtestSource{*given.ctest_build, given.ctest.config, given.ctest.filter};
+  for (const BuildSource* build : {&given.ctest, &given.meson}) {
+    if (build->folder.empty() && (build->config || build->filter != BuildFilter{}))
+      throw bad_input("the --{0}-* options need --{0} BUILD_DIR", build->key());
   }
-  if (given.ctest.config || given.ctest.filter != CtestFilter{})
-    throw bad_input("the --ctest-* options need --ctest BUILD_DIR");
+  const bool is_meson = !given.meson.folder.empty();
+  if (is_meson && !given.ctest.folder.empty())
+    throw bad_input("give --ctest or --meson, or list both under \"targets\" in the config");
+  if (const BuildSource& build = is_meson ? given.meson : given.ctest; !build.folder.empty()) {
+    if (binaries.empty() && arguments.empty() && !name) return build;
+    throw bad_input("--{} takes every command from {}, so give no binary, --name or arguments",
+                    build.key(), is_meson ? "Meson" : "CTest");
+  }
   if (name && binaries.size() != 1) throw bad_input("--name needs exactly one binary");
   if (!arguments.empty() && binaries.empty())
     throw bad_input("the arguments after -- need a binary before it");
   return given.binaries;
 }
 
-MeasureRequest request_of(const MeasureFlags& given) {
-  MeasureRequest request = given.request;
-  request.tests.source = source_of(given);
-  for (const std::string& entry : given.env) {
+MeasureRequest request_of(MeasureRequest request, TestSource source,
+                          const std::vector<std::string>& env) {
+  request.tests.source = std::move(source);
+  for (const std::string& entry : env) {
     const auto sign = entry.find('=');
     if (sign == 0 || sign == std::string::npos) throw bad_input("--env {}: give NAME=VALUE", entry);
     request.tests.overrides.env[entry.substr(0, sign)] = entry.substr(sign + 1);
@@ -77,14 +87,26 @@ ProjectPaths typed_paths(const Flags& flags) {
   return {last("--config"), last("--baseline"), last("--out")};
 }
 
-std::function<MeasureRequest()> add_measure_flags(Flags& flags, ProjectPaths& paths) {
-  auto& given = flags.make<MeasureFlags>();
-  MeasureRequest& request = given.request;
-  TargetOverrides& overrides = request.tests.overrides;
+std::function<TestSource()> add_source_flags(Flags& flags) {
+  auto& given = flags.make<SourceFlags>();
   flags.operands("BINARY",
                  "Test programs (default: the config's targets); their arguments go after --",
                  given.binaries.binaries);
-  add_ctest_flags(flags, given);
+  flags.option("--name", "NAME", "The binary's target name (default: its file name)",
+               given.binaries.name);
+  add_build_flags(flags, given.ctest, given.meson);
+  return [&given, &arguments = flags.arguments()] {
+    given.binaries.arguments = arguments;
+    return source_of(given);
+  };
+}
+
+std::function<MeasureRequest()> add_measure_flags(Flags& flags, ProjectPaths& paths) {
+  auto& request = flags.make<MeasureRequest>();
+  auto& env = flags.make<std::vector<std::string>>();
+  TargetOverrides& overrides = request.tests.overrides;
+  const auto source = add_source_flags(flags);
+  flags.section("Measuring");
   flags.number("-j,--jobs", "N", "Valgrind runs at a time (default: the usable cores)",
                request.jobs, 1, 1024);
   flags.option("--shard", "I/N", "Only the Ith of N parts of the tests, with I from 1",
@@ -96,20 +118,16 @@ std::function<MeasureRequest()> add_measure_flags(Flags& flags, ProjectPaths& pa
                  overrides.isolation = named_in<Isolation>(isolation_names, name);
                });
   flags.option("--valgrind", "PATH", "The Valgrind to use", request.valgrind);
-  flags.option("--name", "NAME", "The binary's target name (default: its file name)",
-               given.binaries.name);
   flags.option("--working-directory", "DIR", "Where the tests run", overrides.working_directory);
   flags.option("--sizes", "N,N,...", "Run once for each size, which replaces {n} in the arguments",
                [&overrides](const std::string& text) { overrides.sizes = parse_sizes(text); });
-  flags.list("--env", "NAME=VALUE", "Set a variable for the tests; may be repeated", given.env);
+  flags.list("--env", "NAME=VALUE", "Set a variable for the tests; may be repeated", env);
   flags.list("--other-target", "NAME",
              "A target of this baseline that another run measures; may be repeated",
              request.tests.other_targets, ';');
+  flags.section("Options");
   add_project_flags(flags, paths, request.tests.filters);
-  return [&given, &arguments = flags.arguments()] {
-    given.binaries.arguments = arguments;
-    return request_of(given);
-  };
+  return [&request, &env, source] { return request_of(request, source(), env); };
 }
 
 const std::optional<std::string>& add_cache_flag(Flags& flags) {

@@ -14,8 +14,10 @@ void add_project_flags(Flags& flags, ProjectPaths& paths, std::vector<std::strin
 // The paths among them as they were typed, even if parsing failed.
 ProjectPaths typed_paths(const Flags& flags);
 
-// The flags that choose and measure tests, and those of add_project_flags. Call the result after
-// parsing: it checks that the flags fit together, and returns the request.
+// The flags that name programs or a build folder. Call the result after parsing: it checks that the
+// flags fit together, and returns the source.
+std::function<TestSource()> add_source_flags(Flags& flags);
+// The same with the flags that say how to measure, and those of add_project_flags.
 std::function<MeasureRequest()> add_measure_flags(Flags& flags, ProjectPaths& paths);
 
 // The result is filled in by parsing.

@@ -43,12 +43,13 @@ void StandardConsole::log(const std::string& line) {
 void StandardConsole::status(const std::string& line) {
   since_status_ = {};
   if (!rewrites_lines_) return log(line);
-  std::fputs(("\r\x1b[K" + line).c_str(), stderr);
+  // Wrapping is off meanwhile, since only the last row of a long line could be erased.
+  std::fputs(("\r\x1b[K\x1b[?7l" + line + "\x1b[?7h").c_str(), stderr);
   shows_status_ = true;
 }
 
 void StandardConsole::progress(const std::string& line) {
-  if (since_status_.seconds() >= (rewrites_lines_ ? 0.1 : 15)) status(line);
+  if (rewrites_lines_ || since_status_.seconds() >= 15) status(line);
 }
 
 void StandardConsole::erase_status() {

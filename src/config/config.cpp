@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "config/builds.h"
 #include "config/rules.h"
 #include "config/targets.h"
 #include "util/format.h"
@@ -40,9 +41,20 @@ std::uint64_t result_cache_size_of(const Node& node) {
   return static_cast<std::uint64_t>(value);
 }
 
+std::vector<std::string> filter_of(const Node& node) {
+  std::vector<std::string> patterns = yaml::names_of(node);
+  if (patterns.empty())
+    throw yaml::error_at(node, "\"filter\" is empty; leave it out to measure every test");
+  return patterns;
+}
+
 void read_targets(const Node& list, const yaml::ConfigFolder& folder, Config& config) {
   std::map<std::string, int> lines;
   for (const Node& item : bounded_items(list)) {
+    if (auto build = yaml::read_build(item, folder)) {
+      config.builds.push_back(std::move(*build));
+      continue;
+    }
     const Target& target =
         config.targets.emplace_back(yaml::read_target(item, config.defaults, folder));
     if (const auto [first, is_new] = lines.emplace(target.name, item.line); !is_new) {
@@ -73,6 +85,7 @@ Config parse_config(std::string_view text, const std::filesystem::path& path,
       fields.begin(),
       {
           {"targets", [&](const Node& n) { targets = &n; }},
+          {"filter", [&](const Node& n) { config.filter = filter_of(n); }},
           {"budgets",
            [&](const Node& n) {
              for (const Node& item : bounded_items(n))

@@ -17,6 +17,28 @@ std::string yaml_string(const std::string& text) {
   return emitter.c_str();
 }
 
+std::string yaml_list(std::vector<std::string> texts) {
+  std::ranges::transform(texts, texts.begin(), yaml_string);
+  return '[' + join(texts, ", ") + ']';
+}
+
+std::string build_text(const BuildSource& build) {
+  std::string selection;
+  const auto add = [&](const std::string& key, const std::string& value) {
+    selection += fmt::format("      {}: {}\n", key, value);
+  };
+  const BuildFilter& filter = build.filter;
+  if (build.config) add("config", yaml_string(*build.config));
+  if (filter.tests) add("tests", yaml_string(*filter.tests));
+  if (filter.exclude) add("exclude", yaml_string(*filter.exclude));
+  if (!filter.labels.empty()) add(build.label_key(), yaml_list(filter.labels));
+  if (!filter.exclude_labels.empty())
+    add("exclude_" + build.label_key(), yaml_list(filter.exclude_labels));
+  return fmt::format("targets:\n  - {}:{}{}\n{}\n", build.key(),
+                     selection.empty() ? " " : "\n      build: ", yaml_string(build.folder),
+                     selection);
+}
+
 std::string defaults_text(const InitialConfig& config) {
   std::string text;
   if (config.baseline) text += "baseline: " + yaml_string(*config.baseline) + '\n';
@@ -35,10 +57,8 @@ std::string targets_text(const std::vector<Target>& targets) {
   if (targets.empty()) return "";
   std::string text = "targets:\n";
   for (const Target& target : targets) {
-    std::vector<std::string> command(target.command.size());
-    std::ranges::transform(target.command, command.begin(), yaml_string);
-    text += fmt::format("  - name: {}\n    command: [{}]\n", yaml_string(target.name),
-                        join(command, ", "));
+    text += fmt::format("  - name: {}\n    command: {}\n", yaml_string(target.name),
+                        yaml_list(target.command));
     if (!target.sizes.empty())
       text += fmt::format("    sizes: [{}]\n", fmt::join(target.sizes, ", "));
     if (target.working_directory != "." && target.working_directory != "./")
@@ -49,10 +69,17 @@ std::string targets_text(const std::vector<Target>& targets) {
 
 }  // namespace
 
+std::string filter_text(const std::vector<std::string>& patterns) {
+  std::string text = patterns.empty() ? "" : "filter:\n";
+  for (const std::string& pattern : patterns) text += "  - " + yaml_string(pattern) + '\n';
+  return text;
+}
+
 std::string config_text(const InitialConfig& config) {
   std::string text =
       "# grindgate's config. Paths are relative to this file.\n" + defaults_text(config) +
-      targets_text(config.targets) +
+      (config.build ? build_text(*config.build) : targets_text(config.targets)) +
+      filter_text(config.filter) + (config.filter.empty() ? "" : "\n") +
       R"(# "grindgate accept" keeps the figures of unchanged tests, so small rises cannot slip in.
 accept: changed
 

@@ -16,7 +16,7 @@ LeftOutTests find_left_out(const DiscoveryInput& original, const Workload& curre
                            std::optional<Shard> shard, const Budgets& budgets) {
   // This is so where the change adds the config.
   const BinarySource* source = original.request.binaries();
-  if (source != nullptr && source->binaries.empty() &&
+  if (source != nullptr && source->binaries.empty() && original.config.builds.empty() &&
       std::ranges::all_of(original.config.targets,
                           [](const Target& target) { return target.command.empty(); }))
     return {};

@@ -77,8 +77,30 @@ std::vector<const Target*> targets_running(const DiscoveryInput& input,
   return found;
 }
 
-Workload binary_workload(const DiscoveryInput& input, const BinarySource& source) {
-  Workload workload{.selection = {input.request.filters}};
+bool is_same_build(const BuildSource& a, const BuildSource& b, const Workspace& workspace) {
+  const auto normal = [&](const BuildSource& build) {
+    return std::filesystem::weakly_canonical(workspace.directory / build.folder) / "";
+  };
+  return a.system == b.system && normal(a) == normal(b);
+}
+
+std::vector<BuildSource> builds_to_measure(const DiscoveryInput& input) {
+  if (const BinarySource* source = input.request.binaries())
+    return source->binaries.empty() ? input.config.builds : std::vector<BuildSource>();
+  const BuildSource& named = *input.request.build();
+  for (BuildSource listed : input.config.builds) {
+    if (named.filter != BuildFilter{} || !is_same_build(named, listed, input.workspace)) continue;
+    if (named.config) listed.config = named.config;
+    return {listed};
+  }
+  return {named};
+}
+
+Workload binary_workload(const DiscoveryInput& input) {
+  const std::vector<std::string>& filters = input.request.filters;
+  Workload workload{.selection = {filters.empty() ? input.config.filter : filters}};
+  if (input.request.binaries() == nullptr) return workload;
+  const BinarySource& source = *input.request.binaries();
   workload.selection.some_targets = !source.binaries.empty() && input.request.other_targets.empty();
   std::set<std::string> names;
   for (const std::string& binary : source.binaries) {
@@ -89,6 +111,16 @@ Workload binary_workload(const DiscoveryInput& input, const BinarySource& source
         "name of its own",
         workload.targets.back().name);
   }
+  // A named program is measured whole if the config's filter has none of its tests.
+  const auto is_filtered = [&](const Target& target) {
+    return std::ranges::any_of(input.config.filter, [&](const std::string& pattern) {
+      return glob_match(pattern, target.name) ||
+             globs_may_overlap(pattern, glob_escape(target.name) + "::*") ||
+             globs_may_overlap(pattern, glob_escape(target.name) + "/n=*");
+    });
+  };
+  if (!source.binaries.empty() && std::ranges::none_of(workload.targets, is_filtered))
+    workload.selection.filters = filters;
   std::vector<std::string> others = input.request.other_targets;
   for (const Target& target : input.config.targets) {
     if (target.command.empty()) continue;
@@ -98,10 +130,10 @@ Workload binary_workload(const DiscoveryInput& input, const BinarySource& source
     workload.targets.back().command = target.command;
     names.insert(target.name);
   }
-  if (workload.targets.empty()) {
+  if (workload.targets.empty() && input.config.builds.empty()) {
     throw bad_input(
-        "nothing to measure; name a test binary, give --ctest BUILD_DIR, or list \"targets\" in "
-        "grindgate.yml");
+        "nothing to measure; name a test binary, give --ctest or --meson BUILD_DIR, or list "
+        "\"targets\" in grindgate.yml");
   }
   for (const std::string& name : others) {
     if (!names.insert(name).second) continue;

@@ -32,7 +32,16 @@ Target target_named(const DiscoveryInput& input, const std::string& name);
 // The config's targets that run this program, which is given by its path.
 std::vector<const Target*> targets_running(const DiscoveryInput& input, const std::string& program);
 
-// The workload of the named binaries or, if there are none, of the config's targets.
-Workload binary_workload(const DiscoveryInput& input, const BinarySource& source);
+// The build folder that the request names or, if it names no tests at all, those of the config. A
+// named folder that the config lists takes the config's selection, unless it has its own.
+std::vector<BuildSource> builds_to_measure(const DiscoveryInput& input);
+
+// Whether both name the same folder.
+bool is_same_build(const BuildSource& a, const BuildSource& b, const Workspace& workspace);
+
+// The part of the workload that comes from no build folder: the named binaries or, if the request
+// names no tests at all, the config's commands. Its filters are the request's, or else the
+// config's.
+Workload binary_workload(const DiscoveryInput& input);
 
 }  // namespace grindgate

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/budgets.h"
+#include "model/build_source.h"
 #include "model/target.h"
 
 namespace grindgate {
@@ -24,6 +25,8 @@ struct Config {
   // Each already holds the defaults. One with a command has a working directory, and its program
   // either has a slash or is to be looked up on PATH.
   std::vector<Target> targets;
+  std::vector<BuildSource> builds;  // the items of "targets" that name a build folder
+  std::vector<std::string> filter;  // globs over the ids to measure; none selects everything
   Budgets budgets;
   std::string baseline;  // empty unless the config names one
   std::string valgrind = "valgrind";

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "model/build_source.h"
 #include "model/target.h"
 
 namespace grindgate {
@@ -18,23 +19,6 @@ struct BinarySource {
   std::optional<std::string> name;     // the target name of a single binary
 };
 
-// Chooses among CTest's tests by CMake's regular expressions, as ctest -R, -E, -L and -LE do.
-struct CtestFilter {
-  std::optional<std::string> tests;
-  std::optional<std::string> exclude;
-  std::vector<std::string> labels;
-  std::vector<std::string> exclude_labels;
-
-  bool operator==(const CtestFilter&) const = default;
-};
-
-// The tests of a CMake build folder.
-struct CtestSource {
-  std::string build;
-  std::optional<std::string> config;  // of a multi-configuration build
-  CtestFilter filter;
-};
-
 // Settings that replace the config's for every target.
 struct TargetOverrides {
   std::optional<double> timeout;
@@ -44,16 +28,18 @@ struct TargetOverrides {
   std::optional<std::vector<std::uint64_t>> sizes;
 };
 
+using TestSource = std::variant<BinarySource, BuildSource>;
+
 // Which tests a command is about, and how to run them.
 struct TestRequest {
-  std::variant<BinarySource, CtestSource> source;
+  TestSource source;
   TargetOverrides overrides;
-  std::vector<std::string> filters;        // globs over ids; none selects everything
+  std::vector<std::string> filters;        // globs over ids; none leaves it to the config
   std::vector<std::string> other_targets;  // targets of the same baseline that other runs measure
 
   // Exactly one of these two is not null.
   const BinarySource* binaries() const { return std::get_if<BinarySource>(&source); }
-  const CtestSource* ctest() const { return std::get_if<CtestSource>(&source); }
+  const BuildSource* build() const { return std::get_if<BuildSource>(&source); }
 };
 
 }  // namespace grindgate

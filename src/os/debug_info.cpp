@@ -128,6 +128,31 @@ void add_inlined_calls(CodeMap& calls, Dwarf_Die& scope) {
   });
 }
 
+bool has_code(Dwarf_Die& die) {
+  Dwarf_Addr unit_start = 0;
+  Dwarf_Addr start = 0;
+  Dwarf_Addr end = 0;
+  for (std::ptrdiff_t at = 0; (at = dwarf_ranges(&die, at, &unit_start, &start, &end)) > 0;) {
+    if (start != 0 && start < end) return true;
+  }
+  return false;
+}
+
+// The file of a function's definition. dwarf_decl_file is not used, since it knows neither split
+// units nor the file number 0 of DWARF 5.
+std::string defining_file(Dwarf_Die& function, Dwarf_Die unit) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word number = 0;
+  if (dwarf_formudata(dwarf_attr_integrate(&function, DW_AT_decl_file, &attribute), &number) != 0)
+    return "";
+  // After link-time optimisation, the definition is in another unit than the code.
+  if (attribute.cu != function.cu)
+    dwarf_cu_die(attribute.cu, &unit, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
+  Dwarf_Files* files = nullptr;
+  if (dwarf_getsrcfiles(&unit, &files, nullptr) != 0) return "";
+  return source_path(unit, dwarf_filesrc(files, number, nullptr, nullptr));
+}
+
 }  // namespace
 
 struct DebugInfo::Index {
@@ -255,6 +280,28 @@ std::uint64_t DebugInfo::call_target(std::uint64_t last_byte) const {
   std::int32_t distance = 0;
   std::memcpy(&distance, code.data() + 1, sizeof distance);
   return last_byte + 1 + distance;
+}
+
+std::vector<Frame> DebugInfo::functions() {
+  std::vector<Frame> found;
+  std::set<const void*> seen;
+  // What was inlined into a function that the linker discarded may still have addresses.
+  const auto search = [&](const auto& self, Dwarf_Die& unit, Dwarf_Die& die, bool is_kept) -> void {
+    const int tag = dwarf_tag(&die);
+    if (tag == DW_TAG_subprogram) is_kept = has_code(die);
+    if (is_kept &&
+        (tag == DW_TAG_subprogram || (tag == DW_TAG_inlined_subroutine && has_code(die))) &&
+        dwarf_hasattr_integrate(&die, DW_AT_artificial) == 0 &&
+        seen.insert(declaration_of(die).addr).second) {
+      Frame& function = found.emplace_back(Frame{index_->name_of(die), defining_file(die, unit)});
+      dwarf_decl_line(&die, &function.line);
+    }
+    for_each_child(die, [&](Dwarf_Die& child) { self(self, unit, child, is_kept); });
+  };
+  for (Dwarf_Die& entry : index_->unit_entries) {
+    if (auto unit = full_unit(entry)) search(search, entry, *unit, false);
+  }
+  return found;
 }
 
 bool DebugInfo::inlines(const std::function<bool(const std::string&)>& accept) {

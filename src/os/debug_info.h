@@ -46,6 +46,9 @@ class DebugInfo {
   std::vector<Frame> frames_at(std::uint64_t address);
   // Where the direct call that ends with the byte at this address goes. It is 0 for anything else.
   std::uint64_t call_target(std::uint64_t last_byte) const;
+  // Each function that has code, of its own or inlined, with the place of its definition. Those
+  // that the compiler made up are left out. A function may be listed several times.
+  std::vector<Frame> functions();
   // Whether a function whose name is accepted was inlined anywhere.
   bool inlines(const std::function<bool(const std::string&)>& accept);
 

@@ -41,10 +41,12 @@ std::string checks_summary(std::size_t problems) {
                        : '\n' + counted(problems, "problem") + " found.\n";
 }
 
-std::string progress_text(std::size_t done, std::size_t total, std::optional<double> seconds_left) {
+std::string progress_text(std::size_t done, std::size_t total, std::optional<double> seconds_left,
+                          const std::string& running) {
   return fmt::format(
-      "Measured {} of {}{}", format_count(done), counted(total, "test"),
-      seconds_left ? ", about " + format_seconds(std::ceil(*seconds_left)) + " left" : "");
+      "Measured {} of {}{}{}", format_count(done), counted(total, "test"),
+      seconds_left ? ", about " + format_seconds(std::ceil(*seconds_left)) + " left" : "",
+      running.empty() ? "" : log_safe("; running " + clean_line(running)));
 }
 
 std::string early_failure_text(const TestVerdict& test) {

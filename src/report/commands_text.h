@@ -21,7 +21,9 @@ std::string check_text(CheckResult result, const std::string& text);
 std::string checks_summary(std::size_t problems);
 
 // The rest have no newline.
-std::string progress_text(std::size_t done, std::size_t total, std::optional<double> seconds_left);
+// `running` is the id of a test, or empty.
+std::string progress_text(std::size_t done, std::size_t total, std::optional<double> seconds_left,
+                          const std::string& running = "");
 // A test that fails the gate, while others are still to be measured.
 std::string early_failure_text(const TestVerdict& test);
 // How many results came from the cache, in the run and in its merge base, which may be null. Empty

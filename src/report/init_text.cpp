@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "model/selection.h"
+#include "report/audit_text.h"
 #include "report/findings_text.h"
 #include "report/log_safe.h"
 #include "util/format.h"
@@ -28,43 +30,85 @@ std::string listed(const std::string& heading, std::vector<std::string> rows) {
   return rows.empty() ? "" : '\n' + heading + "\n  " + join(rows, "\n  ") + '\n';
 }
 
-std::string setup_steps(const std::string& run_command, const TestRequest& request,
-                        const Results& results) {
-  std::string text = "\nRun the gate with:\n  " + run_command + '\n';
-  if (!request.filters.empty())
-    text +=
-        "The config does not keep --filter. To leave cases out for good, give the framework's own "
-        "filter after --.\n";
-  text += "\nOr from CTest, with this in CMakeLists.txt:\n  find_package(grindgate REQUIRED)\n";
-  for (const auto& [target, conditions] : results.conditions) {
-    if (request.ctest() != nullptr && conditions.settings.at("region") != "test") continue;
-    text += fmt::format("  grindgate_add_tests({})\n", target);
-  }
-  text += R"(
-On GitHub, put this into .github/workflows/grindgate.yml, with your own branch and build command.
+// The text as a YAML value. JSON's strings are YAML's too.
+std::string yaml_value(const std::string& text) {
+  const bool is_plain = text.find_first_of(":#'\"{}[]*!|>%@`") == std::string::npos;
+  return is_plain ? text : nlohmann::json(clean_line(text)).dump();
+}
+
+std::string workflow_text(const InitHints& hints) {
+  const auto entry = [](int indent, const char* key, const std::string& value) {
+    return value.empty() ? "" : fmt::format("{:{}}{}: {}\n", "", indent, key, yaml_value(value));
+  };
+  return fmt::format(
+      R"(
+On GitHub, put this into .github/workflows/grindgate.yml, with your own branch and build {}.
 It records each push in the repository's history, so it does not need the baseline:
   name: grindgate
-  on: {pull_request: {}, push: {branches: [main]}}
-  permissions: {contents: write, pull-requests: write}
+  on: {{pull_request: {{}}, push: {{branches: [main]}}}}
+  permissions: {{contents: write, pull-requests: write}}
   jobs:
     gate:
       runs-on: ubuntu-24.04
       env:
-        BUILD: cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo && cmake --build build
-      steps:
+{}      steps:
         - uses: actions/checkout@v7
-        - run: bash -ec "$BUILD"
-        - uses: OWNER/grindgate@main
+{}        - run: bash -ec "$BUILD"
+{}        - uses: OWNER/grindgate@main
           with:
             history: true
-            base-build-command: ${{ env.BUILD }}
-)";
-  return text + (request.ctest() != nullptr ? "            build-dir: build\n" : "");
+            base-build-command: ${{{{ env.BUILD }}}}
+{}{})",
+      hints.build_command.empty() ? "command" : "options",
+      entry(8, "BUILD", hints.build_command.empty() ? "make" : hints.build_command),
+      hints.needs_meson ? "        - run: sudo apt-get update && sudo apt-get install -y meson\n"
+                        : "",
+      entry(10, "working-directory", hints.directory), entry(12, "config", hints.config),
+      entry(12, "working-directory", hints.directory));
+}
+
+std::string setup_steps(const InitHints& hints) {
+  std::string text = "\nRun the gate with:\n  " + hints.run_command + '\n';
+  if (!hints.cmake_calls.empty()) {
+    text +=
+        "\nOr with \"ctest -L grindgate\", with this at the end of the top CMakeLists.txt:\n"
+        "  find_package(grindgate REQUIRED)\n  enable_testing()\n  " +
+        join(hints.cmake_calls, "\n  ") + '\n';
+  }
+  return text + workflow_text(hints);
+}
+
+// Each of them is listed, since each is a hole in the gate.
+std::string unsteady_text(const std::vector<UnsteadyTest>& tests) {
+  std::string text = tests.empty() ? "" : "\nUnsteady, and set to warn only:\n";
+  for (const UnsteadyTest& test : tests) {
+    std::vector<std::string> spreads;
+    for (const auto& [metric, low, high] : test.spreads) {
+      const bool has_ratio = metric->unit != Unit::rate && low > 0;
+      spreads.push_back(
+          fmt::format("{} {} to {}{}", metric->label, format_value(metric->unit, low),
+                      format_value(metric->unit, high),
+                      has_ratio ? fmt::format(" ({:.1f}% apart)", 100 * (high - low) / low) : ""));
+    }
+    text += fmt::format("  {}: {}\n", test.id, join(spreads, ", "));
+  }
+  return text;
+}
+
+std::string interpreters_text(const std::map<std::string, std::string>& interpreters) {
+  std::vector<std::string> rows;
+  rows.reserve(interpreters.size());
+  for (const auto& [target, name] : interpreters)
+    rows.push_back(fmt::format("{}: {}", target, name));
+  return listed(
+      "These run an interpreter, whose own work is counted and may hide the product's.\n"
+      "Name the program that the script starts instead, or leave the test out:",
+      rows);
 }
 
 }  // namespace
 
-std::string init_findings(const Results& results, const std::vector<std::string>& unsteady) {
+std::string init_findings(const Results& results) {
   std::vector<std::string> failed = results.problems;
   std::vector<std::string> slow;
   double largest = 0;
@@ -81,7 +125,6 @@ std::string init_findings(const Results& results, const std::vector<std::string>
   std::string text = listed("Notices:", results.notices) +
                      listed("Figures that may be incomplete:", warning_texts(all)) +
                      listed("Could not be measured, which fails the gate:", failed) +
-                     listed("Unsteady, and set to warn only:", unsteady) +
                      listed("Too slow for a pull request:", slow);
   if (largest > 0 && largest < workload_ir) {
     text += fmt::format(
@@ -92,13 +135,16 @@ std::string init_findings(const Results& results, const std::vector<std::string>
   return text;
 }
 
-std::string init_text(const InitSummary& summary, const TestRequest& request,
-                      const Results& results) {
-  return log_safe(fmt::format(
-      "Wrote {} and {}, with {}. Commit both.\nThe gate takes about {} on this machine.\n{}{}",
-      summary.config_path, summary.baseline_path, counted(summary.accepted, "test"),
-      format_seconds(std::ceil(results.seconds)), init_findings(results, summary.unsteady),
-      setup_steps(summary.run_command, request, results)));
+std::string init_text(const InitSummary& summary, const Results& results) {
+  return log_safe(
+      fmt::format(
+          "Wrote {} and {}, with {}. Commit both.\nThe gate takes about {} on this machine.\n",
+          summary.config_path, summary.baseline_path, counted(summary.accepted, "test"),
+          format_seconds(std::ceil(results.seconds))) +
+      fmt::format("\n{}\"{}\" has the figure of each test, file and function.\n",
+                  audit_summary(summary.audit), summary.hints.audit_command) +
+      unsteady_text(summary.unsteady) + interpreters_text(summary.interpreters) +
+      init_findings(results) + setup_steps(summary.hints));
 }
 
 }  // namespace grindgate

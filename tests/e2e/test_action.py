@@ -178,3 +178,12 @@ def test_build_dir_takes_the_tests_from_ctest(runner: Runner, origin: Repo) -> N
     origin.branch({"grindgate.yml": "tools: [callgrind]\nbudgets: [{tests: listed, ir: 1000}]",
                    "tests/CTestTestfile.cmake": "add_test(listed ../build/work)"})
     job_for(runner, origin, pull_request(origin), build_dir="tests").expect("regressed")
+
+
+def test_build_dir_takes_the_tests_from_meson(runner: Runner, origin: Repo) -> None:
+    origin.branch({"grindgate.yml": "tools: [callgrind]\nbudgets: [{tests: listed, ir: 1000}]",
+                   "meson.build": "project('p', 'c')\n"
+                                  "test('listed', executable('w', 'src/work.c'))"})
+    event = pull_request(origin)
+    work = runner.checkout(origin, event.ref).build("meson setup build && ninja -C build")
+    runner(work, event, build_dir="build").expect("regressed")

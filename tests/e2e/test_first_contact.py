@@ -1,9 +1,14 @@
 """init and doctor."""
 
 import shutil
+from pathlib import Path
 
 import pytest
-from harness import GRINDGATE, GTEST, Gate, build, check
+import yaml
+from cmake_projects import install
+from git_project import Repo, source
+from harness import GRINDGATE, GTEST, Gate, build, check, run_command
+from history_project import gate as gate_in
 
 
 @pytest.mark.quick
@@ -12,9 +17,9 @@ def test_init_writes_a_gate_that_passes(gate: Gate) -> None:
     arguments = ("init", 'odd: "name"', "--name", "unit", "--env", "A=b: c", "--",
                  "--gtest_filter=*InBody")
     run = gate(*arguments).expect(0, "with 1 test", "The gate takes about",
-                                  "grindgate_add_tests(unit)", "uses: OWNER/grindgate",
-                                  "history: true")
-    assert "too small" not in run.output
+                                  "uses: OWNER/grindgate", "history: true")
+    assert "too small" not in run.output and "grindgate_add_tests" not in run.output
+    gate("show", "*InBody").expect(0, "instructions")
     gate("run").expect(0, "1 unchanged")
     config = gate.write("grindgate.yml", "mine: [")
     gate(*arguments).expect(2, "grindgate.yml exists; give --force")
@@ -22,11 +27,47 @@ def test_init_writes_a_gate_that_passes(gate: Gate) -> None:
 
 
 def test_init_marks_unsteady_and_small_tests(gate: Gate) -> None:
-    gate("init", build("plain.c"), "--", "unsteady").expect(0, "set to warn only: plain")
+    run = gate("init", build("plain.c"), "--", "unsteady").expect(
+        0, "set to warn only: plain: instructions", "% apart)", "This gate cannot fail")
+    assert f"{run.counters('plain')['Ir']:,}" in run.output
     (gate.folder / "runs").unlink()
     gate.write("grindgate.yml", (gate.folder / "grindgate.yml").read_text() + "reruns: 0\n")
     gate("run").expect(0, "warnings")
     gate("init", "--force", build("plain.c"), "--", "idle").expect(0, "too small")
+
+
+def test_init_warns_of_an_interpreter(gate: Gate) -> None:
+    gate("init", "perl", "--name", "direct", "--", "-e1").expect(
+        0, "These run an interpreter", "direct: perl", "This gate cannot fail")
+    script = f'#!/usr/bin/env perl\nsystem("{build("plain.c")}", "idle");'
+    gate.write("check.pl", script).chmod(0o755)
+    gate("init", "--force", "./check.pl").expect(0, "check.pl: perl")
+
+
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_the_hints_of_init_gate_when_pasted(tmp_path: Path, generator: str) -> None:
+    lists = ("cmake_minimum_required(VERSION 3.22)\nproject(p C)\n"
+             "add_executable(the_target src/work.c)\n"
+             "set_target_properties(the_target PROPERTIES OUTPUT_NAME other-name)\n")
+    repo = Repo.start(tmp_path / "repo", {
+        "CMakeLists.txt": lists, "grindgate.yml": None, 'data/a "$b".txt': "200000"})
+    repo.build(f"cmake -B build -G '{generator}' -DCMAKE_BUILD_TYPE=Debug && cmake --build build")
+    output = gate_in(repo, "init", "build/other-name", "--name", "unit", "--config", "data/g.yml",
+                     "--", 'data/a "$b".txt').expect(
+        0, "grindgate_add_tests(the_target NAME unit", "A test fails once that code grows by 2."
+    ).output
+
+    steps = yaml.safe_load(output[output.index("  name: grindgate"):])["jobs"]["gate"]
+    repo.commit({})
+    repo.branch({"src/work.c": source(2),
+                 "CMakeLists.txt": lists + output.split("CMakeLists.txt:")[1].split("\n\n")[0]})
+    repo.build(f"cmake -B build '-DCMAKE_PREFIX_PATH={install(tmp_path / 'prefix')}' && "
+               "cmake --build build")
+    ctest = run_command(["ctest", "-L", "grindgate", "--output-on-failure"],
+                        cwd=repo.folder / "build", capture_output=True)
+    assert ctest.returncode != 0 and "REGRESSED  unit" in ctest.stdout, ctest.stdout
+    gate_in(repo, "run", "--config", steps["steps"][-1]["with"]["config"], "--against", "main",
+            "--build-command", steps["env"]["BUILD"]).expect(1, "REGRESSED unit")
 
 
 def test_init_writes_nothing_where_nothing_was_measured(gate: Gate) -> None:

@@ -38,7 +38,7 @@ grindgate_unit_tests(config config_test.cpp errors_test.cpp)
 
 grindgate_unit_tests(judge blame_test.cpp judge_test.cpp limits_test.cpp matching_test.cpp
   merge_base_test.cpp review_test.cpp root_cause_test.cpp setups_test.cpp)
-grindgate_unit_tests(judge drift_test.cpp growth_fit_test.cpp series_test.cpp)
+grindgate_unit_tests(judge audit_test.cpp drift_test.cpp growth_fit_test.cpp series_test.cpp)
 
 grindgate_unit_tests(report comparison_text_test.cpp console_test.cpp flame_graph_test.cpp
   highlights_test.cpp log_safe_test.cpp markdown_test.cpp profile_text_test.cpp reports_test.cpp

@@ -27,7 +27,7 @@ std::string cmake_string(const std::string& text) {
   return '"' + with_backslashes(text, "\\\"$") + '"';
 }
 
-std::vector<std::string> flags_for(const CtestFilter& filter) {
+std::vector<std::string> flags_for(const BuildFilter& filter) {
   std::vector<std::string> flags;
   if (filter.tests) flags.insert(flags.end(), {"-R", *filter.tests});
   if (filter.exclude) flags.insert(flags.end(), {"-E", *filter.exclude});
@@ -46,7 +46,8 @@ fs::path top_of_build(fs::path folder) {
 
 // Without a configuration that it knows, CTest leaves tests out of its list and says nothing.
 // Discovery scripts also need its exact case, so this returns the build's own spelling.
-std::string known_config(const fs::path& top, const std::string& config) {
+std::string known_config(const fs::path& top, const BuildSource& source) {
+  const std::string config = source.config.value_or("");
   std::vector<std::string> known;
   for (const auto& entry : fs::directory_iterator(top)) {
     const std::string stem = entry.path().stem();
@@ -56,19 +57,19 @@ std::string known_config(const fs::path& top, const std::string& config) {
     }
   }
   std::ranges::sort(known);
-  throw bad_input("this build has several configurations; give --ctest-config one of {}",
-                  join(known, ", "));
+  throw bad_input("this build has several configurations; give {} one of {}",
+                  source.option("config"), join(known, ", "));
 }
 
 }  // namespace
 
-Build::Build(const CtestSource& source, const Workspace& workspace)
-    : folder_(fs::weakly_canonical(workspace.directory / source.build)),
+Build::Build(const BuildSource& source, const Workspace& workspace)
+    : folder_(fs::weakly_canonical(workspace.directory / source.folder)),
       env_(workspace.env),
       scratch_(fs::temp_directory_path() / "grindgate-ctest-XXXXXX") {
   if (!fs::is_regular_file(folder_ / "CTestTestfile.cmake")) {
-    throw bad_input("--ctest: {} {}; name the build folder in which ctest finds the tests",
-                    source.build,
+    throw bad_input("{}ctest: {} {}; name the build folder in which ctest finds the tests",
+                    source.from_config ? "" : "--", source.folder,
                     fs::exists(folder_) ? "holds no CTestTestfile.cmake" : "does not exist");
   }
   const fs::path top = top_of_build(folder_);
@@ -77,7 +78,7 @@ Build::Build(const CtestSource& source, const Workspace& workspace)
   // An older CTest on PATH may not read what the build's own CMake wrote.
   if (const auto own = cache_entry(cache, "CMAKE_CTEST_COMMAND"); fs::exists(own)) ctest_ = {own};
   if (cache_entry(cache, "CMAKE_GENERATOR") == "Ninja Multi-Config") {
-    ctest_.insert(ctest_.end(), {"-C", known_config(top, source.config.value_or(""))});
+    ctest_.insert(ctest_.end(), {"-C", known_config(top, source)});
   } else if (source.config) {
     ctest_.insert(ctest_.end(), {"-C", *source.config});
   }
@@ -95,7 +96,7 @@ Command Build::ctest_with(const std::vector<std::string>& flags, const std::stri
   return command;
 }
 
-std::vector<Entry> Build::list(const CtestFilter& filter) const {
+std::vector<Entry> Build::list(const BuildFilter& filter) const {
   const std::vector<std::string> selection = flags_for(filter);
   std::vector<std::string> flags = selection;
   flags.emplace_back("--show-only=json-v1");

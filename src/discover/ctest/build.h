@@ -18,10 +18,10 @@ namespace grindgate::ctest {
 class Build {
  public:
   // Throws an Error if CTest knows no such build or configuration.
-  Build(const CtestSource& source, const Workspace& workspace);
+  Build(const BuildSource& source, const Workspace& workspace);
 
   const std::filesystem::path& folder() const { return folder_; }
-  std::vector<Entry> list(const CtestFilter& filter = {}) const;
+  std::vector<Entry> list(const BuildFilter& filter = {}) const;
   // Runs one test alone and natively. What it leaves running, such as a server, lasts as long as
   // this object.
   CommandResult run(const Entry& test, double timeout_seconds);

@@ -3,12 +3,18 @@
 #include <algorithm>
 #include <map>
 
+#include "discover/ctest/build.h"
 #include "discover/ctest/targets.h"
 #include "util/error.h"
 #include "util/text.h"
 
 namespace grindgate::ctest {
 namespace {
+
+BuildTests tests_of(const Build& build, const DiscoveryInput& input) {
+  return list_tests([&](const BuildFilter& filter) { return build.list(filter); }, build.folder(),
+                    input);
+}
 
 // Returns the tests that failed, and adds the fixtures that they set up to `failed`.
 std::vector<TestResult> run_natively(Build& build, const std::vector<Entry>& tests,
@@ -39,15 +45,15 @@ std::vector<TestResult> run_natively(Build& build, const std::vector<Entry>& tes
 }  // namespace
 
 Workload list_workload(const DiscoveryInput& input) {
-  const Build build(*input.request.ctest(), input.workspace);
-  return workload_of(input, build.folder(), list_tests(build, input), std::nullopt);
+  const Build build(*input.request.build(), input.workspace);
+  return workload_of(input, build.folder(), tests_of(build, input), std::nullopt);
 }
 
 Results with_fixtures(const DiscoveryInput& input,
                       const std::function<Results(const Workload&)>& measure) {
   const DeferredInterrupts interrupts;
-  Build build(*input.request.ctest(), input.workspace);
-  const BuildTests listed = list_tests(build, input);
+  Build build(*input.request.build(), input.workspace);
+  const BuildTests listed = tests_of(build, input);
   const RunOrder order = run_order(listed);
   const double timeout = target_named(input, "").timeout;
   FailedFixtures failed;
@@ -59,7 +65,7 @@ Results with_fixtures(const DiscoveryInput& input,
       return listed.tests[i].command.empty();
     });
     results = measure(
-        workload_of(input, build.folder(), again ? list_tests(build, input) : listed, failed));
+        workload_of(input, build.folder(), again ? tests_of(build, input) : listed, failed));
   } catch (const std::exception&) {
     const PostponedInterrupt interrupt;
     run_natively(build, listed.tests, order.after, timeout, failed);

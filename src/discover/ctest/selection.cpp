@@ -48,8 +48,8 @@ std::string name_of_binary(const DiscoveryInput& input, const std::string& binar
 
 }  // namespace
 
-BuildTests list_tests(const Build& build, const DiscoveryInput& input) {
-  BuildTests listed{.tests = build.list()};
+BuildTests list_tests(const Lister& list, const fs::path& folder, const DiscoveryInput& input) {
+  BuildTests listed{.tests = list({})};
   std::map<std::pair<std::string, std::string_view>, bool> inspected;
   const Binaries binaries{
       .uses =
@@ -59,12 +59,12 @@ BuildTests list_tests(const Build& build, const DiscoveryInput& input) {
             return known->second;
           },
       .name_of = [&](const std::string& path) { return name_of_binary(input, path); }};
-  listed.identities = identify(listed.tests, build.folder(), binaries);
-  const auto chosen_by = [&](const CtestFilter& filter) {
-    return filter == CtestFilter{} ? std::vector(listed.tests.size(), true)
-                                   : listed_in(listed.tests, build.list(filter));
+  listed.identities = identify(listed.tests, folder, binaries);
+  const auto chosen_by = [&](const BuildFilter& filter) {
+    return filter == BuildFilter{} ? std::vector(listed.tests.size(), true)
+                                   : listed_in(listed.tests, list(filter));
   };
-  const CtestFilter& filter = input.request.ctest()->filter;
+  const BuildFilter& filter = input.request.build()->filter;
   listed.selected = chosen_by(filter);
 
   // A placeholder has neither the names nor the labels of the cases that it stands for, so only an
@@ -105,6 +105,7 @@ Selection selection_of(const BuildTests& listed, const DiscoveryInput& input) {
   for (std::size_t i = 0; i < listed.tests.size(); ++i) {
     const Identity& identity = listed.identities[i];
     if (listed.selected[i] || listed.tests[i].is_fixture()) continue;
+    if (input.request.build()->from_config && identity.role != Role::gate) continue;
     targets.insert(identity.target);
     if (present.contains(identity.target) && !present.contains(identity.id())) {
       globs.insert({glob_escape(identity.id()), glob_escape(identity.id()) + "/n=*"});

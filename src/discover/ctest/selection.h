@@ -1,9 +1,10 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "discover/ctest/build.h"
 #include "discover/ctest/fixtures.h"
 #include "discover/ctest/identity.h"
 #include "discover/workload.h"
@@ -15,15 +16,20 @@ namespace grindgate::ctest {
 struct BuildTests {
   std::vector<Entry> tests;
   std::vector<Identity> identities;
-  std::vector<bool> selected;       // by the request's CtestFilter
+  std::vector<bool> selected;       // by the request's BuildFilter
   std::vector<std::size_t> wanted;  // of those, the ones that the request's globs may match
 };
 
-// Lists and identifies all the build's tests, and marks those that the request selects.
-BuildTests list_tests(const Build& build, const DiscoveryInput& input);
+using Lister = std::function<std::vector<Entry>(const BuildFilter&)>;
 
-// The ids that the run covers. It leaves out the tests that the CtestFilter does not select, and
-// the targets that other gates or the config measure, so that they are not reported as missing.
+// Lists and identifies all the tests of the build in `folder`, and marks those that the request
+// selects.
+BuildTests list_tests(const Lister& list, const std::filesystem::path& folder,
+                      const DiscoveryInput& input);
+
+// The ids that the run covers. It leaves out the tests that a BuildFilter from the flags does not
+// select, and the targets that other gates or the config measure, so that they are not reported as
+// missing.
 Selection selection_of(const BuildTests& listed, const DiscoveryInput& input);
 
 // The tests that must run before and after the wanted ones.

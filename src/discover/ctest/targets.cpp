@@ -33,8 +33,8 @@ void apply_variables(const Entry& test, const DiscoveryInput& input, Target& tar
 Target target_for(const DiscoveryInput& input, const fs::path& build, const Entry& test,
                   const Identity& identity) {
   if (test.command.empty())
-    throw refusal(
-        "CTest cannot find its program; build it first, or leave it out with --ctest-exclude");
+    throw refusal("CTest cannot find its program; build it first, or leave it out with {}",
+                  input.request.build()->option("exclude"));
   Target target = target_named(input, identity.target);
   target.command = identity.command;
   if (!input.request.overrides.working_directory)
@@ -76,11 +76,11 @@ void add_to_group(Target target, std::vector<Target>& groups) {
   }
 }
 
-std::string not_built(const std::vector<std::string>& names) {
-  return fmt::format(
-      "CTest cannot find the program of {}{}; build it, or leave it out with --ctest-exclude",
-      clean_line(names[0]),
-      names.size() > 1 ? " and " + counted(names.size() - 1, "other test") : "");
+std::string not_built(const std::vector<std::string>& names, const BuildSource& source) {
+  return fmt::format("CTest cannot find the program of {}{}; build it, or leave it out with {}",
+                     clean_line(names[0]),
+                     names.size() > 1 ? " and " + counted(names.size() - 1, "other test") : "",
+                     source.option("exclude"));
 }
 
 }  // namespace
@@ -139,11 +139,13 @@ Workload workload_of(const DiscoveryInput& input, const fs::path& build, const B
   }
   for (auto& [name, targets] : groups)
     std::ranges::move(targets, std::back_inserter(workload.targets));
-  if (!unbuilt.empty()) workload.problems.push_back(not_built(unbuilt));
+  const BuildSource& source = *input.request.build();
+  if (!unbuilt.empty()) workload.problems.push_back(not_built(unbuilt, source));
   if (listed.wanted.empty() && input.request.filters.empty()) {
-    workload.problems.push_back(
-        fmt::format("CTest has no {}test to measure in {}",
-                    input.request.ctest()->filter == CtestFilter{} ? "" : "such ", build.string()));
+    workload.problems.push_back(fmt::format("{} has no {}test to measure in {}",
+                                            source.system == BuildSystem::meson ? "Meson" : "CTest",
+                                            source.filter == BuildFilter{} ? "" : "such ",
+                                            build.string()));
   }
   return workload;
 }

@@ -10,7 +10,8 @@ set(package "${CMAKE_INSTALL_DATADIR}/cmake/grindgate")
 
 set_target_properties(grindgate PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS grindgate EXPORT grindgate-targets)
-install(TARGETS grindgate_probe grindgate_files grindgate_heap DESTINATION "${probes}")
+install(TARGETS grindgate_probe grindgate_files grindgate_heap grindgate_list
+  DESTINATION "${probes}")
 
 write_basic_package_version_file(grindgate-config-version.cmake COMPATIBILITY SameMajorVersion
   ARCH_INDEPENDENT)

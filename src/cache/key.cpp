@@ -1,6 +1,7 @@
 #include "cache/key.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "backend/backend.h"
 #include "cache/hash.h"
@@ -26,12 +27,17 @@ void add_case(std::string& text, const Case& test) {
 void add_target(std::string& text, const Target& target, const std::string& toggle) {
   // Every member is named, so that a new one does not compile until it has been considered here.
   // `command` and `env` already hold the size and what `pass_env` lets through, and `cases` only
-  // selects tests.
+  // selects tests. The content of an input and of the standard input is among the files that the
+  // test is seen to read.
   const auto& [name, command, working_directory, env, pass_env, framework, region, tools, callgrind,
-               massif, isolation, timeout, stack_size, max_threads, sizes, cases, rules, locks,
+               massif, isolation, timeout, stack_size, max_threads, sizes, case_functions,
+               iterations, inputs, inputs_folder, standard_input, exit_codes, cases, rules, locks,
                serial] = target;
   add_list(text, {name, working_directory, framework, region.function});
   add_list(text, command);
+  add_list(text, case_functions);
+  add_list(text, {std::to_string(iterations), standard_input, inputs.empty() ? "one" : "each",
+                  fmt::format("{}", fmt::join(exit_codes, " "))});
   add_map(text, env);
   add_field(text, fmt::format("{} {} {} {} {} {} {}", static_cast<int>(region.kind),
                               static_cast<int>(isolation), timeout, serial, cases.has_value(),

@@ -190,6 +190,58 @@ std::vector<std::uint64_t> sizes_of(const Node& node) {
   }
 }
 
+std::vector<std::string> case_functions_of(const Node& node) {
+  std::vector<std::string> globs;
+  if (node.kind == Kind::map)
+    read_map(node, {{"function", [&](const Node& n) { globs = names_of(n); }}});
+  if (globs.empty()) throw error_at(node, "name the functions: cases: {{function: \"test_*\"}}");
+  return globs;
+}
+
+std::string standard_input_of(const Node& node, const ConfigFolder& folder) {
+  // YAML reads an unquoted {input} as a map.
+  if (node.kind == Kind::map) throw error_at(node, "put quotes around \"{{input}}\"");
+  if (name_of(node).starts_with(input_placeholder)) return node.text;
+  if (contains(node.text, input_placeholder))
+    throw error_at(node, "\"{{input}}\" is a whole path, so it must come first in \"stdin\"");
+  return folder.path(node);
+}
+
+std::vector<int> exit_codes_of(const Node& node) {
+  std::vector<int> codes;
+  for (const Node& item : one_or_more(node)) codes.push_back(integer_of(item, 0, 255));
+  if (codes.empty()) throw error_at(node, "\"exit_code\" is empty, so no run could pass");
+  return codes;
+}
+
+void check_inputs(const Node& node, const Target& target) {
+  const auto has_placeholder = [](const std::string& text) {
+    return contains(text, input_placeholder);
+  };
+  const bool names_framework = target.framework != "auto" && target.framework != "none";
+  if (target.runs_whole() && (names_framework || target.region.kind == RegionKind::test)) {
+    throw error_at(node,
+                   "\"inputs\" and \"exit_code\" are for runs of a whole program; remove them, or "
+                   "\"framework\" and \"region: test\"");
+  }
+  if (target.inputs.empty()) {
+    if (has_placeholder(target.standard_input))
+      throw error_at(node, "\"stdin\" has \"{{input}}\", but the target has no \"inputs\"");
+    return;
+  }
+  if (!target.command.empty() && has_placeholder(target.command[0]))
+    throw error_at(node, "\"{{input}}\" cannot be part of the program's own path");
+  // Every file would cost the same, whatever it holds.
+  if (std::ranges::none_of(target.command, has_placeholder) &&
+      std::ranges::none_of(target.env, [&](auto& one) { return has_placeholder(one.second); }) &&
+      !has_placeholder(target.standard_input)) {
+    throw error_at(
+        node,
+        "the target has \"inputs\", but no \"{{input}}\" in its command, env or stdin to "
+        "pass them in");
+  }
+}
+
 }  // namespace
 
 std::string ConfigFolder::path(const Node& node) const { return (folder / name_of(node)).string(); }
@@ -213,6 +265,8 @@ std::vector<Field> target_fields(Target& target, const ConfigFolder& folder) {
          for (const auto& name : names_of(n)) target.pass_env.push_back(variable_name(n, name));
        }},
       {"framework", [&](const Node& n) { target.framework = framework_of(n); }},
+      {"cases", [&](const Node& n) { target.case_functions = case_functions_of(n); }},
+      {"iterations", [&](const Node& n) { target.iterations = integer_of(n, 1, 1'000'000'000); }},
       {"region", [&](const Node& n) { target.region = region_of(n); }},
       {"tools", [&](const Node& n) { target.tools = tools_of(n); }},
       {"massif", [&](const Node& n) { read_massif(n, target.massif); }},
@@ -232,7 +286,16 @@ Target read_target(const Node& node, Target target, const ConfigFolder& folder) 
   fields.push_back({"name", [&](const Node& n) { target.name = name_of(n); }});
   fields.push_back({"command", [&](const Node& n) { target.command = command_of(n, folder); }});
   fields.push_back({"sizes", [&](const Node& n) { target.sizes = sizes_of(n); }});
+  fields.push_back({"inputs", [&](const Node& n) {
+                      target.inputs = names_of(n);
+                      target.inputs_folder = folder.folder;
+                      if (target.inputs.empty()) throw error_at(n, "\"inputs\" is empty");
+                    }});
+  fields.push_back(
+      {"stdin", [&](const Node& n) { target.standard_input = standard_input_of(n, folder); }});
+  fields.push_back({"exit_code", [&](const Node& n) { target.exit_codes = exit_codes_of(n); }});
   read_map(node, fields);
+  check_inputs(node, target);
 
   if (!target.command.empty()) {
     if (target.name.empty()) target.name = std::filesystem::path(target.command[0]).filename();

@@ -126,7 +126,8 @@ const Framework* Binary::framework() const {
   }
   if (is_wrapper() || !files_[0].elf->section(".symtab").empty()) return nullptr;
   for (const Framework* candidate : frameworks()) {
-    if (contains(files_[0].elf->section(".rodata"), candidate->identifying_text)) return candidate;
+    const std::string_view text = candidate->identifying_text;
+    if (!text.empty() && contains(files_[0].elf->section(".rodata"), text)) return candidate;
   }
   return nullptr;
 }
@@ -135,6 +136,13 @@ bool Binary::defines_all(const std::vector<std::string>& globs) const {
   return std::ranges::none_of(globs, [&](const std::string& glob) {
     return find({glob}, Where::defined_anywhere).empty();
   });
+}
+
+std::uint64_t Binary::address_in_program(std::string_view symbol) const {
+  for (const Symbol& one : program_symbols()) {
+    if (one.defined && one.name == symbol) return one.address;
+  }
+  return 0;
 }
 
 bool Binary::has_markers() const {

@@ -23,6 +23,11 @@ class Binary {
   const Framework* framework() const;
   // Whether the program or a library defines a function for each glob over mangled names.
   bool defines_all(const std::vector<std::string>& globs) const;
+  // The functions that the program itself defines, and all that it imports. It must not be a
+  // wrapper.
+  const std::vector<Symbol>& program_symbols() const { return files_.at(0).symbols; }
+  // The address of a function in the program itself, or 0.
+  std::uint64_t address_in_program(std::string_view symbol) const;
   // Whether it can switch callgrind on or off, or clear its counts.
   bool has_markers() const;
   // Why massif may miss some of its memory; empty if nothing suggests that.

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "model/matching.h"
 #include "model/selection.h"
 #include "model/series.h"
 #include "util/error.h"
@@ -70,6 +71,29 @@ void plan_setups(Plan& plan, const std::vector<std::string>& filters, const Resu
     plan.setups.push_back({id, setup, &no_case, expected_ir(baseline, id)});
 }
 
+// A program that the baseline has as one test stays gated as a whole until its cases are accepted.
+void plan_whole(Plan& plan, Program& program, Target target, const Workspace& workspace,
+                const Results& baseline) {
+  const std::string id = target.name;
+  if (program.framework == &google_benchmark()) {
+    plan.settled.push_back(
+        {.id = id,
+         .cause =
+             "the baseline has it as one test, which ran for a fixed time and so could show no "
+             "slowdown; run \"grindgate accept\" to gate each of its benchmarks instead"});
+    return;
+  }
+  program.notices.push_back(fmt::format(
+      "{} now has a test for each of its {}. The baseline has it as one test, so the whole program "
+      "is "
+      "still what is compared. Run \"grindgate accept\" to gate the cases instead.",
+      id, counted(program.cases.size(), std::string(program.framework->title) + " case")));
+  target.framework = "none";
+  target.region = {};
+  const Program& whole = plan.whole_programs.emplace_back(inspect(std::move(target), workspace));
+  plan.tests.push_back({id, &whole, whole.cases.data(), expected_ir(&baseline, id)});
+}
+
 // Adds the tests of a target, at one of its sizes if it has any. `ids` are those that are taken.
 void plan_target(Plan& plan, const Target& target, std::optional<std::uint64_t> size,
                  const std::vector<std::string>& filters, const Workspace& workspace,
@@ -79,28 +103,36 @@ void plan_target(Plan& plan, const Target& target, std::optional<std::uint64_t> 
   try {
     plan.programs.push_back(inspect(std::move(sized), workspace));
   } catch (const Error& error) {
+    if (error.code() == ExitCode::bad_input) throw;
     if (ids.insert(target.name).second)
       plan.settled.push_back({.id = target.name, .cause = clean_text(error.what())});
     return;
   }
   Program& program = plan.programs.back();
   // A plain program's id is its target's name, so each size counts as a target.
-  if (size && program.framework == nullptr) program.target.name = with_size(target.name, *size);
+  if (size && !program.has_named_cases()) program.target.name = with_size(target.name, *size);
   ids.insert(setup_id(target.name));  // no case may have this id
   const auto ending = [&](const std::string& id) { return size ? with_size(id, *size) : id; };
   for (const Case& test : program.cases) {
     const std::string name =
-        program.framework == nullptr ? target.name : target.name + "::" + clean_line(test.name);
+        program.has_named_cases() ? target.name + "::" + clean_line(test.name) : target.name;
     std::string id = ending(name);
     for (int number = 2; !ids.insert(id).second; ++number)
       id = ending(fmt::format("{} #{}", name, number));
     if (!filters.empty() && !glob_match_any(filters, id)) continue;
     if (test.disabled) {
-      plan.settled.push_back({.id = id, .outcome = Outcome::skipped, .cause = "it is disabled"});
+      plan.settled.push_back(
+          {.id = id, .outcome = Outcome::skipped, .cause = std::string(test.why_disabled)});
     } else {
       plan.tests.push_back({id, &program, &test, expected_ir(baseline, id)});
     }
   }
+  const TestResult* whole =
+      baseline != nullptr && !size ? find_test(*baseline, target.name) : nullptr;
+  if (whole != nullptr && whole->outcome == Outcome::measured && is_split(program.conditions) &&
+      (filters.empty() || glob_match_any(filters, target.name) ||
+       glob_match_any(filters, target.name + "::*")))
+    plan_whole(plan, program, target, workspace, *baseline);
 }
 
 }  // namespace
@@ -113,6 +145,7 @@ Target at_size(Target target, std::uint64_t size) {
   };
   std::ranges::for_each(target.command, fill_in);
   for (auto& [name, value] : target.env) fill_in(value);
+  fill_in(target.standard_input);
   // Every size would cost the same, which passes any limit on growth.
   if (!has_placeholder)
     throw bad_input("{} has sizes, but no {} in its arguments or environment to pass them in",

@@ -25,6 +25,9 @@ struct Plan {
   // For each target name with a set-up, a copy of its program whose region is `setup`.
   std::deque<Program> setup_programs;
   std::vector<PlannedTest> setups;  // they point into `setup_programs`
+  // The programs that have cases, but that the baseline still has as one test. That test points
+  // here.
+  std::deque<Program> whole_programs;
 };
 
 // The target with `size` in place of each "{n}". Throws an Error if it has none.

@@ -1,13 +1,19 @@
 #include "discover/program.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <set>
 
 #include "backend/backend.h"
 #include "discover/binary.h"
 #include "discover/build_facts.h"
+#include "discover/corpus.h"
 #include "discover/launchers.h"
+#include "discover/listing.h"
 #include "discover/sandbox.h"
+#include "model/matching.h"
+#include "os/child.h"
 #include "util/error.h"
 #include "util/text.h"
 
@@ -28,6 +34,8 @@ void locate(Target& target, const Workspace& workspace) {
   if (!is_directory(directory))
     throw refusal("its working directory {} does not exist", target.working_directory);
   target.working_directory = directory;
+  if (!target.standard_input.empty() && !target.standard_input.starts_with(input_placeholder))
+    target.standard_input = workspace.directory / target.standard_input;
 }
 
 // The program that a wrapper starts, if its path is one of the wrapper's arguments.
@@ -46,42 +54,60 @@ std::optional<Binary> program_among_arguments(Target target) {
   return std::nullopt;
 }
 
+bool measures_tests(const Region& region) {
+  return region.kind == RegionKind::automatic || region.kind == RegionKind::test;
+}
+
 const Framework* framework_for(const Target& target, const Binary& binary) {
-  if (target.framework == "auto") return binary.framework();
-  return find_framework(target.framework);
+  if (target.runs_whole()) return nullptr;
+  if (target.framework != "auto") return find_framework(target.framework);
+  const Framework* found = binary.framework();
+  if (found != nullptr && !found->may_be_one_test) return found;
+  if (!target.case_functions.empty() && found != &google_benchmark()) return &function_cases();
+  return measures_tests(target.region) ? found : nullptr;
 }
 
-std::vector<Case> list_with(const Framework& framework, const Program& program) {
-  const Sandbox sandbox;
-  const Arguments own = program.own_arguments();
-  const auto [status, output] = run_and_capture(
-      sandbox.command(program.target, framework.list_arguments(own, sandbox.report_path())),
-      program.target.timeout);
+// A program can have a C harness's symbols and still run its cases in another way, as the runners
+// that Unity's scripts generate do. It is then one test.
+void find_cases(Program& program, const Binary& binary) {
   try {
-    // The exit code is not checked, because Catch2 2 exits with the number of tests.
-    if (status.signal != 0 || status.timed_out)
-      throw refusal("it {}", status.timed_out ? "timed out" : "crashed");
-    return framework.read_list(own, output, sandbox.take_report());
-  } catch (const Error& error) {
-    throw refusal(
-        "it did not list its {} cases ({}): {}. If it is no such program, set \"framework\"\n{}",
-        framework.title, status.describe(), error.what(), abridge(output, 2000));
+    program.cases = list_cases(program, binary);
+  } catch (const Error&) {
+    const Target& target = program.target;
+    if (!program.selects_only_in_probe() || target.framework != "auto" ||
+        !target.case_functions.empty() || DeferredInterrupts::is_pending())
+      throw;
+    program.notices.push_back(fmt::format(
+        "{} is measured as one test, because it listed no {} case. To split it, name its cases' "
+        "functions with \"cases: {{function: GLOB}}\".",
+        target.name, program.framework->title));
+    program.framework = nullptr;
+    program.forks_at_tests = false;
+    program.target.region.kind = RegionKind::process;
   }
 }
 
-// Tries the rows of the framework's major versions in turn, since their symbols are the same.
-void list_cases(Program& program) {
-  const auto rows = frameworks();
-  for (auto row = std::ranges::find(rows, program.framework);; ++row) {
-    try {
-      program.cases = list_with(**row, program);
-      break;
-    } catch (const Error&) {
-      if (row + 1 == rows.end() || row[1]->name != program.framework->name) throw;
-    }
+void check_standard_input(const Program& program) {
+  if (program.target.standard_input.empty()) return;
+  for (const Case& test : program.cases) {
+    const std::string path = with_input(program.target, test).standard_input;
+    if (!std::filesystem::is_regular_file(path) || access(path.c_str(), R_OK) != 0)
+      throw refusal("its stdin, {}, is not a file that can be read", path);
   }
-  if (program.cases.empty())
-    throw refusal("it lists no {} case; check its arguments", program.framework->title);
+}
+
+// Google Benchmark repeats a loop until some time has passed, so slower code only runs less often.
+std::string fixed_time_warning(const Program& program, const Binary& binary) {
+  const auto fixes_iterations = [](const std::string& argument) {
+    return argument.starts_with("--benchmark_min_time=") &&
+           (argument.ends_with('x') || argument.ends_with("=0"));
+  };
+  if (program.framework != nullptr || binary.framework() != &google_benchmark() ||
+      std::ranges::any_of(program.target.command, fixes_iterations))
+    return "";
+  return "Google Benchmark runs it for a fixed time, so a slowdown may not show in its figures. "
+         "Remove \"framework\" and \"region\" to measure each benchmark at a fixed number of "
+         "iterations.";
 }
 
 // Keeps the cases that CTest names.
@@ -118,6 +144,13 @@ void resolve_region(Program& program, const Binary& binary) {
   Region& region = program.target.region;
   if (region.kind == RegionKind::automatic)
     region.kind = program.framework != nullptr ? RegionKind::test : RegionKind::process;
+  if (program.framework != nullptr && program.framework->may_be_one_test &&
+      !measures_tests(region)) {
+    throw refusal(
+        "its {} cases can be measured only with \"region: test\"; remove \"region\", or set "
+        "\"framework: none\"",
+        program.framework->title);
+  }
   const bool has_callgrind = program.target.tools.contains(Tool::callgrind);
   if (region.is_marked()) {
     if (region.kind == RegionKind::function && has_callgrind)
@@ -139,7 +172,8 @@ void resolve_region(Program& program, const Binary& binary) {
         "-s and strip, or set \"region: process\"",
         program.framework->title);
   }
-  program.forks_at_tests = binary.defines_all(program.framework->fork_symbols);
+  program.forks_at_tests = program.framework->selection != CaseSelection::by_arguments &&
+                           binary.defines_all(program.framework->fork_symbols);
 }
 
 }  // namespace
@@ -154,13 +188,23 @@ Program inspect(Target target, const Workspace& workspace) {
   Program program{target, framework_for(target, binary), binary.is_wrapper()};
   resolve_region(program, binary);
   program.cases = {{}};
-  if (program.framework != nullptr) list_cases(program);
+  if (!target.inputs.empty()) program.cases = list_inputs(target, workspace);
+  if (program.framework != nullptr) find_cases(program, binary);
+  check_standard_input(program);
   if (target.cases) keep_wanted_cases(program);
 
   const Region& region = program.target.region;
   program.conditions.settings = option_settings(target);
   program.conditions.settings["region"] = std::string(name_in(region_names, region.kind)) +
                                           (region.function.empty() ? "" : ' ' + region.function);
+  if (const Framework* framework = program.framework; framework != nullptr) {
+    program.target.env.insert(framework->variables.begin(), framework->variables.end());
+    auto& settings = program.conditions.settings;
+    if (framework->may_be_one_test) settings[framework_setting] = framework->name;
+    if (framework == &google_benchmark())
+      settings[iterations_setting] = std::to_string(target.iterations);
+  }
+  program.warning = fixed_time_warning(program, binary);
   program.heap_warning = binary.heap_warning();
   add_build_facts(program, wrapped ? *wrapped : binary);
   return program;

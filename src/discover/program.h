@@ -18,11 +18,16 @@ struct Program {
   bool is_wrapper = false;      // a script or a shell
   bool forks_at_tests = false;  // the probe can stop the framework after its start-up
   std::string toggle;           // for a function region, the value of --toggle-collect
-  std::vector<Case> cases;      // a plain program has one, without a name
+  std::vector<Case> cases;      // without a framework, one for each input, or one without a name
   Conditions conditions;
   std::vector<std::string> notices;
   std::string heap_warning;  // applies to each of its tests, unless it is empty
+  std::string warning;       // the same, under any tool
 
+  bool has_named_cases() const { return framework != nullptr || !target.inputs.empty(); }
+  bool selects_only_in_probe() const {
+    return framework != nullptr && framework->selection == CaseSelection::only_in_probe;
+  }
   Arguments own_arguments() const { return {target.command.begin() + 1, target.command.end()}; }
 };
 

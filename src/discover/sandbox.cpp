@@ -55,7 +55,16 @@ void pin_openmp(Target& target) {
   target.env.insert({{"OMP_NUM_THREADS", "2"}, {"OMP_WAIT_POLICY", "passive"}});
 }
 
+fs::path probe_folder() {
+  return fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/grindgate";
+}
+
 Sandbox::Sandbox() : folder_("/tmp/grindgate-XXXXXX") { fs::create_directory(path() / "tmp"); }
+
+fs::path Sandbox::link_libraries() const {
+  fs::create_directory_symlink(probe_folder(), path() / "lib");
+  return path() / "lib";
+}
 
 std::string Sandbox::take_report() const {
   if (!fs::exists(report_path())) return "";

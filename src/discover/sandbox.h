@@ -17,6 +17,9 @@ void pass_environment(const Environment& inherited, Target& target);
 // Spinning would be counted, and the default number of threads is the machine's number of cores.
 void pin_openmp(Target& target);
 
+// The folder of the probe's libraries.
+std::filesystem::path probe_folder();
+
 // A private folder for one start of a target, and the environment that it gets.
 class Sandbox {
  public:
@@ -26,6 +29,9 @@ class Sandbox {
   // LD_PRELOAD.
   const std::filesystem::path& path() const { return folder_.path(); }
   std::string report_path() const { return path() / "report.xml"; }
+  // Makes a link to probe_folder(), whose own path may hold a space that LD_PRELOAD would take for
+  // a separator, and returns the link's path.
+  std::filesystem::path link_libraries() const;
   // Returns the framework's report, if any. The file is emptied and not removed, because a fork
   // server may hold it open.
   std::string take_report() const;

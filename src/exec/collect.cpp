@@ -72,6 +72,16 @@ void add_warnings(const SessionPlan& plan, const TestEvents& events, Figures& fi
         "A thread that it started was still running at its end, so the rest of that thread's work "
         "is not counted. Join the thread before the test ends.");
   }
+  if (!plan.program->warning.empty()) figures.warnings.push_back(plan.program->warning);
+  constexpr std::uint64_t default_noise_floor = 5000;
+  if (const auto ir = figures.counters.find(Counter::Ir);
+      plan.program->framework == &google_benchmark() && !plan.measures_setup() &&
+      ir != figures.counters.end() && ir->second < default_noise_floor) {
+    figures.warnings.emplace_back(
+        "Its loop takes fewer instructions than the default noise floor of 5,000, so even twice "
+        "the "
+        "cost may pass. Raise \"iterations\".");
+  }
   if (!figures.counters.contains(Counter::untracked_bytes)) return;
   if (!plan.program->heap_warning.empty()) figures.warnings.push_back(plan.program->heap_warning);
   // A library comes before those that it needs, so the first is the one to build differently.

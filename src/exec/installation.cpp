@@ -1,5 +1,6 @@
 #include "exec/installation.h"
 
+#include "discover/sandbox.h"
 #include "os/process.h"
 #include "protocol/protocol.h"
 #include "util/error.h"
@@ -29,8 +30,7 @@ Installation find_installation(const std::string& valgrind) {
   }
   installation.valgrind_version = version;
 
-  installation.probes =
-      fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/grindgate";
+  installation.probes = probe_folder();
   for (const char* library :
        {protocol::probe_library, protocol::files_library, protocol::heap_library}) {
     if (!fs::exists(installation.probes / library)) {

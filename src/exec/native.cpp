@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "discover/corpus.h"
 #include "discover/sandbox.h"
 #include "exec/outcome.h"
 
@@ -11,12 +12,16 @@ bool passes_natively(const Job& job) {
   const Program& program = *job.test->program;
   const Case& wanted = *job.test->test_case;
   const Sandbox sandbox;
-  Arguments arguments = program.own_arguments();
+  const Target target = with_input(program.target, wanted);
+  Arguments arguments(target.command.begin() + 1, target.command.end());
   if (program.framework != nullptr)
     arguments = program.framework->run_arguments(arguments, wanted, sandbox.report_path());
+  Command command = sandbox.command(target, arguments);
+  if (!target.standard_input.empty())
+    command.argv.insert(command.argv.begin(),
+                        {"/bin/sh", "-c", R"(exec "$@" <"$0")", target.standard_input});
   const auto [status, output] =
-      run_and_capture(sandbox.command(program.target, arguments), program.target.timeout,
-                      output_limit_for(program.target.rules));
+      run_and_capture(command, target.timeout, output_limit_for(target.rules));
   TestRun run{.plan = {&program}, .test_case = wanted, .status = status};
   run.output = output;
   run.report = sandbox.take_report();

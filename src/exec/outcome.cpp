@@ -1,5 +1,6 @@
 #include "exec/outcome.h"
 
+#include <fmt/ranges.h>
 #include <regex.h>
 
 #include <algorithm>
@@ -65,11 +66,19 @@ CaseReport framework_report(const TestRun& run) {
     const bool passed = run.status.code == 0 || run.status.code == framework->no_case_exit_code;
     return {passed ? Outcome::measured : Outcome::failed};
   }
-  if (run.plan.selects_by_name()) {
+  if (framework == nullptr) {
+    const bool passed =
+        std::ranges::count(run.plan.program->target.exit_codes, run.status.code) > 0;
+    return {passed ? Outcome::measured : Outcome::failed};
+  }
+  if (run.plan.selects_only_in_probe() && !run.events.failed && !run.events.skipped) {
+    // A harness has no report but what it prints.
+    report = framework->confirm(run.test_case, run.output);
+  } else if (run.plan.selects_by_name() || run.plan.selects_only_in_probe()) {
     report.outcome = run.events.failed    ? Outcome::failed
                      : run.events.skipped ? Outcome::skipped
                                           : Outcome::measured;
-  } else if (framework != nullptr) {
+  } else {
     if (run.status.code != 0 && run.report.empty()) return {Outcome::failed};
     report = framework->confirm(run.test_case, run.report);
   }
@@ -89,6 +98,8 @@ CaseReport report_under_exit_rules(const TestRun& run) {
   if (report.outcome == Outcome::skipped) return report;
   bool passed = report.outcome == Outcome::measured;
   std::string why = status.code == 0 ? "" : " with " + status.describe();
+  if (const auto& codes = run.plan.program->target.exit_codes; codes != std::vector{0})
+    why = fmt::format(" with exit code {}, not {}", status.code, fmt::join(codes, " or "));
   if (!rules.pass_patterns.empty()) {
     passed = any_matches(rules.pass_patterns, output);
     why = ": its output does not match PASS_REGULAR_EXPRESSION";
@@ -166,6 +177,7 @@ CaseReport report_on(const TestRun& run) {
     if (events.started > 0) return report;
     if (const std::string cause = diagnose_missing_symbols(join(logs, "")); !cause.empty())
       return {Outcome::refused, cause};
+    if (run.plan.selects_only_in_probe()) return never_run(run.plan);
     return {Outcome::refused, "the framework never began this test, or its symbols are stripped"};
   } catch (const Error& error) {
     if (left_early) return incomplete;
@@ -181,6 +193,12 @@ CaseReport outcome_of(const TestRun& run) {
   for (const std::string& warning : warnings_in(join(run.logs, "")))
     report.message += "\nValgrind said: " + warning;
   return report;
+}
+
+CaseReport never_run(const SessionPlan& plan) {
+  return {Outcome::skipped, plan.has_function_cases()
+                                ? "the program does not call it, except from other cases"
+                                : "the program does not run it"};
 }
 
 bool passed_natively(const TestRun& run) {

@@ -16,7 +16,7 @@ struct TestRun {
   Case test_case;
   ExitStatus status;
   TestEvents events;
-  std::size_t image_count = 0;    // with the fork servers; 0 if the probe never started
+  std::size_t image_count = 0;    // with a framework's fork servers; 0 if the probe never started
   std::string output;             // what it printed
   bool output_is_cut = false;     // the middle of that was dropped
   std::vector<std::string> logs;  // Valgrind's messages, for each process
@@ -25,6 +25,9 @@ struct TestRun {
 
 // Whether the test passed, ran to its end and was the only one that ran. If not, the cause.
 CaseReport outcome_of(const TestRun& run);
+
+// The report on a case of a C harness that the program passed without reaching.
+CaseReport never_run(const SessionPlan& plan);
 
 // Whether the test passed or skipped itself, going only by its exit status, its output and the
 // framework's report. This is all that is known about a run without Valgrind.

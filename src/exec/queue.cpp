@@ -71,8 +71,8 @@ bool Queue::may_start(const JobGroup& group, RunMode mode) const {
   const Target& target = group.program->target;
   return std::ranges::none_of(active_, [&](const Assignment& other) {
     const Target& running = other.group->program->target;
-    // A program without a framework may well write to a fixed path, so its runs must not overlap.
-    if (other.group->program == group.program && group.program->framework == nullptr) return true;
+    // A program that is one test may well write to a fixed path, so its runs must not overlap.
+    if (other.group->program == group.program && !group.program->has_named_cases()) return true;
     return mode == RunMode::alone || other.mode == RunMode::alone || target.serial ||
            running.serial ||
            std::ranges::find_first_of(target.locks, running.locks) != target.locks.end();

@@ -39,6 +39,7 @@ struct Job {
   Tool tool = Tool::callgrind;
   MarkerConvention markers = MarkerConvention::both_kinds;  // the one to try next
   bool selects_no_case = false;                             // as in SessionPlan
+  bool needs_other_cases = false;                           // as in SessionPlan
 
   // These describe its latest run.
   RunMode mode = RunMode::own_process;

@@ -20,12 +20,22 @@ struct SessionPlan {
   bool probe_selects_case = false;
   MarkerConvention markers = MarkerConvention::both_kinds;
   bool selects_no_case = false;  // for a set-up, if the probe cannot skip the framework's tests
+  bool needs_other_cases =
+      false;  // the case has failed when the program's other cases were skipped
 
   bool measures_setup() const { return program->target.region.kind == RegionKind::setup; }
   // The probe asks before each suite and test, and reports the test's failures itself.
   bool selects_by_name() const { return selects(CaseSelection::by_name_in_probe); }
   // The arguments name a placeholder, which the probe overwrites with the case's selector.
   bool selects_by_placeholder() const { return selects(CaseSelection::by_placeholder); }
+  // The probe asks before each case, since no argument can name one.
+  bool selects_only_in_probe() const {
+    return program->selects_only_in_probe() && !measures_setup();
+  }
+  // The cases that are not measured still run. A function cannot be skipped, because nobody knows
+  // what it should return.
+  bool runs_other_cases() const { return needs_other_cases || has_function_cases(); }
+  bool has_function_cases() const { return program->framework == &function_cases(); }
 
  private:
   bool selects(CaseSelection selection) const {
@@ -35,7 +45,9 @@ struct SessionPlan {
 
 // Whether the probe stops before main, so that the program can be forked there.
 inline bool can_fork_before_main(const Program& program) {
-  return program.target.region.kind == RegionKind::test && !program.is_wrapper;
+  const RegionKind region = program.target.region.kind;
+  return !program.is_wrapper && (region == RegionKind::test ||
+                                 (region == RegionKind::process && !program.target.inputs.empty()));
 }
 
 // One run of Valgrind on a program, as far as a Worker needs to know it. ValgrindSession is the

@@ -12,8 +12,10 @@
 #include "backend/backend.h"
 #include "backend/log.h"
 #include "backend/setup.h"
+#include "discover/corpus.h"
 #include "exec/collect.h"
 #include "exec/outcome.h"
+#include "exec/wrapping_probe.h"
 #include "util/error.h"
 #include "util/text.h"
 
@@ -54,8 +56,7 @@ ValgrindSession::ValgrindSession(const Installation& installation, const Session
       kept_(kept),
       events_(make_fifo(sandbox_.path() / protocol::events_file)),
       answers_(make_fifo(sandbox_.path() / protocol::answers_file)) {
-  // The real path may hold a space, which LD_PRELOAD would take for a separator.
-  std::filesystem::create_directory_symlink(installation.probes, sandbox_.path() / "lib");
+  sandbox_.link_libraries();
   select_case(wanted);
   Command command = command_for(installation, wanted);
   if (prepare) prepare(command, sandbox_);
@@ -64,7 +65,10 @@ ValgrindSession::ValgrindSession(const Installation& installation, const Session
 
 Arguments ValgrindSession::arguments_for(const Case& wanted) const {
   const Framework* framework = program_.framework;
-  if (framework == nullptr) return program_.own_arguments();
+  if (framework == nullptr) {
+    const Arguments command = with_input(program_.target, wanted).command;
+    return {command.begin() + 1, command.end()};
+  }
   if (plan.selects_by_name()) return framework->arguments_for_all(program_.own_arguments());
   if (plan.measures_setup() && framework->setup_arguments != nullptr) {
     return framework->setup_arguments(program_.own_arguments(),
@@ -73,6 +77,16 @@ Arguments ValgrindSession::arguments_for(const Case& wanted) const {
   const bool names_placeholder = plan.selects_by_placeholder() || plan.measures_setup();
   const Case named = names_placeholder ? Case{.selector = framework->placeholder} : wanted;
   return framework->run_arguments(program_.own_arguments(), named, sandbox_.report_path());
+}
+
+std::string ValgrindSession::probe_path(protocol::Meter meter) const {
+  const std::string library = probe_library_for(plan, meter);
+  const std::filesystem::path installed = sandbox_.path() / "lib" / library;
+  if (!plan.has_function_cases()) return installed;
+  const std::string copy = "own/" + library;
+  std::filesystem::create_directory(sandbox_.path() / "own");
+  write_for_probe(copy.c_str(), with_case_wrappers(read_file(installed), program_.cases));
+  return sandbox_.path() / copy;
 }
 
 void ValgrindSession::add_probe_variables(Environment& env) const {
@@ -87,15 +101,16 @@ void ValgrindSession::add_probe_variables(Environment& env) const {
                                .directory = directory.c_str()};
   env[protocol::mode_variable] = protocol::to_text(mode).c_str();
   env[protocol::image_variable] = "000";
-  const std::string probe = sandbox_.path() / "lib" / probe_library_for(plan, mode.meter);
+  const std::string probe = probe_path(mode.meter);
   env["LD_PRELOAD"] = probe + (env.contains("LD_PRELOAD") ? ':' + env["LD_PRELOAD"] : "");
 }
 
 Command ValgrindSession::command_for(const Installation& installation, const Case& wanted) const {
   // A probe that stops before main takes main's arguments from a file.
   Command command =
-      sandbox_.command(program_.target, can_fork_before_main(program_) ? program_.own_arguments()
-                                                                       : arguments_for(wanted));
+      can_fork_before_main(program_)
+          ? sandbox_.command(program_.target, program_.own_arguments())
+          : sandbox_.command(with_input(program_.target, wanted), arguments_for(wanted));
   Arguments valgrind = valgrind_arguments(plan.tool, program_.target,
                                           {program_.toggle, plan.markers}, sandbox_.path());
   valgrind.insert(valgrind.begin(), installation.valgrind);
@@ -109,10 +124,29 @@ void ValgrindSession::write_for_probe(const char* name, const std::string& bytes
     throw refusal("cannot write in {}: {}", sandbox_.path().string(), last_error());
 }
 
+void ValgrindSession::select_input(const Case& wanted) const {
+  const Target target = with_input(program_.target, wanted);
+  std::string variables;
+  for (const auto& [name, value] : target.env) {
+    if (value != program_.target.env.at(name))
+      variables.append(name).append("=").append(value) += '\0';
+  }
+  write_for_probe(protocol::variables_file, variables);
+  if (target.standard_input.empty()) return;
+  std::filesystem::remove(sandbox_.path() / protocol::input_link);
+  std::filesystem::create_symlink(target.standard_input, sandbox_.path() / protocol::input_link);
+}
+
 void ValgrindSession::select_case(const Case& wanted) {
   std::string arguments;
   for (const std::string& argument : arguments_for(wanted)) arguments += argument + '\0';
   write_for_probe(protocol::arguments_file, arguments);
+  if (!program_.target.inputs.empty() || !program_.target.standard_input.empty())
+    select_input(wanted);
+  if (program_.framework == &google_benchmark()) {
+    write_for_probe(protocol::iterations_file,
+                    std::to_string(wanted.has_own_iterations ? 0 : program_.target.iterations));
+  }
   if (!plan.selects_by_placeholder()) return;
   const Framework& framework = *program_.framework;
   write_for_probe(protocol::selector_file, framework.in_memory(framework.placeholder) +

@@ -45,6 +45,8 @@ class ValgrindSession final : public Session {
   Arguments arguments_for(const Case& wanted) const;
   void write_for_probe(const char* name, const std::string& bytes) const;
   void share_translations();
+  void select_input(const Case& wanted) const;
+  std::string probe_path(protocol::Meter meter) const;
   void add_probe_variables(Environment& env) const;
   Command command_for(const Installation& installation, const Case& wanted) const;
 

@@ -46,6 +46,7 @@ SessionPlan plan_for(const Assignment& assignment) {
   if (assignment.job != nullptr) {
     plan.markers = assignment.job->markers;
     plan.selects_no_case = assignment.job->selects_no_case;
+    plan.needs_other_cases = assignment.job->needs_other_cases;
   }
   return plan;
 }
@@ -56,7 +57,12 @@ Worker::Worker(Queue& queue, const Assignment& assignment, Session& session)
       session_(session),
       state_(assignment.job != nullptr ? State::in_test : State::starting),
       scopes_{Scope{session.output}},
-      job_(assignment.job) {}
+      job_(assignment.job) {
+  if (!session.plan.selects_only_in_probe()) return;
+  for (const Case& test : session.plan.program->cases) {
+    for (const std::string_view line : split(test.selector, '\n')) harness_cases_[line] = &test;
+  }
+}
 
 std::set<pid_t> Worker::waiting_servers() const {
   std::set<pid_t> servers;
@@ -88,6 +94,8 @@ Answer Worker::on_question(const Question& question) {
 // A process that was started for one job goes straight to that test, and runs no other.
 Answer Worker::answer_in_test(const Question& question) const {
   const Case& wanted = *job_->test->test_case;
+  if (question.point == Point::test && session_.plan.selects_only_in_probe())
+    return case_asked_about(question) == &wanted ? Answer::run_here : answer_for_other_case();
   const bool leads_to_test =
       question.point == Point::main || question.point == Point::cases ||
       question.name == (question.point == Point::suite ? wanted.suite : wanted.name);
@@ -115,7 +123,35 @@ Answer Worker::before_suite(const Question& question) {
   return Answer::run_forked;
 }
 
+const Case* Worker::case_asked_about(const Question& question) const {
+  const auto found = harness_cases_.find(question.name);
+  return found != harness_cases_.end() ? found->second : nullptr;
+}
+
+Answer Worker::answer_for_other_case() const {
+  return session_.plan.runs_other_cases() ? Answer::run_unmeasured : Answer::pass_over;
+}
+
+Answer Worker::before_harness_case(const Question& question) {
+  const Case* asked = case_asked_about(question);
+  const auto is_asked_for = [&](const Job& job) { return job.test->test_case == asked; };
+  fall_back_if_unsafe(question, is_asked_for, RunMode::fork_before_main, "before a case");
+  if (cases_passed_.contains(asked)) {
+    // A fork measures one call of a function. Only a run of the whole program can add up several.
+    std::vector<Job*> repeated = queue_.claim_all(assignment_, is_asked_for);
+    std::erase_if(scopes_.back().unconfirmed, [&](Job* job) {
+      return is_asked_for(*job) && repeated.emplace_back(job) != nullptr;
+    });
+    queue_.put_back(assignment_, repeated, RunMode::fork_before_main, "");
+  } else if (Job* job = queue_.claim(assignment_, is_asked_for)) {
+    return fork_for(job, question.pid);
+  }
+  cases_passed_.insert(asked);
+  return answer_for_other_case();
+}
+
 Answer Worker::before_test(const Question& question) {
+  if (session_.plan.selects_only_in_probe()) return before_harness_case(question);
   fall_back_if_unsafe(question, in_current_scope(), RunMode::fork_before_main,
                       "after the set-up of " + scopes_.back().suite.value_or("the program"));
   const auto is_asked_for = [&](const Job& job) {
@@ -187,7 +223,9 @@ std::vector<std::string> Worker::record_outcome(Job& job, const ExitStatus& stat
                     .test_case = *job.test->test_case,
                     .status = status,
                     .events = session_.trace.events,
-                    .image_count = session_.trace.images().size(),
+                    .image_count = session_.plan.program->framework == nullptr
+                                       ? session_.trace.test_images().size()
+                                       : session_.trace.images().size(),
                     .output = output.text(),
                     .output_is_cut = output.is_cut(),
                     .logs = session_.logs(),
@@ -229,12 +267,19 @@ void Worker::end_test(const ExitStatus& status) {
   // The probe cannot skip a test if the compiler has inlined the function that runs it.
   if (session_.plan.measures_setup() && test_started && !std::exchange(job.selects_no_case, true))
     return queue_.put_back(assignment_, {&job}, assignment_.mode, "");
+  if (retry_with_other_cases(job)) return;
   if (job.report.outcome == Outcome::measured) {
     if (!session_.plan.program->target.rules.has_patterns()) job.output = {};
     if (job.selects_no_case) {
       job.report.message =
           "The framework's tests cannot be skipped in this build, so the figures leave out its "
           "global and suite set-up.";
+    }
+    if (session_.plan.selects_only_in_probe() && session_.plan.runs_other_cases()) {
+      job.report.message =
+          fmt::format("It is not isolated: {}, so its figures can depend on the cases before it.",
+                      job.needs_other_cases ? "it passes only if the program's other cases run too"
+                                            : "the program's other functions cannot be skipped");
     }
     if (region_is_empty) {
       if (retry_with_other_markers(job)) return;
@@ -269,6 +314,18 @@ bool Worker::retry_with_other_markers(Job& job) {
   return true;
 }
 
+// The cases of a C harness usually run in one process, so one may need what another left behind.
+// Returns false if that is not worth trying.
+bool Worker::retry_with_other_cases(Job& job) {
+  const SessionPlan& plan = session_.plan;
+  const bool failed =
+      job.report.outcome == Outcome::failed || job.report.outcome == Outcome::crashed;
+  if (!failed || !plan.selects_only_in_probe() || plan.runs_other_cases()) return false;
+  job.needs_other_cases = true;
+  queue_.put_back(assignment_, {&job}, RunMode::own_process, "");
+  return true;
+}
+
 // Finishes `jobs` with the outcome of `failed`, which must not be one of them.
 void Worker::fail_like(const Job& failed, const std::vector<Job*>& jobs) {
   for (Job* job : jobs) {
@@ -291,6 +348,14 @@ bool Worker::tear_down_output_matters(const Job& job) const {
 // reached. A scope that hung is not tried again.
 std::vector<Job*> Worker::end_scope(const ExitStatus& status) {
   std::vector<Job*> unsettled = queue_.claim_all(assignment_, in_current_scope());
+  if (session_.plan.has_function_cases() && assignment_.mode == RunMode::fork_at_test &&
+      probe_reached_a_test_ && status.succeeded()) {
+    for (Job* job : std::exchange(unsettled, {})) {
+      job->mode = assignment_.mode;
+      job->report = never_run(session_.plan);
+      queue_.finish(assignment_, *job);
+    }
+  }
   Scope& scope = scopes_.back();
   if (scope.failed || session_.trace.events.failed || !status.succeeded() ||
       std::ranges::any_of(scope.unconfirmed,

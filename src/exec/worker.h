@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -61,6 +62,9 @@ class Worker {
   protocol::Answer before_cases(const protocol::Question& question);
   protocol::Answer before_suite(const protocol::Question& question);
   protocol::Answer before_test(const protocol::Question& question);
+  protocol::Answer before_harness_case(const protocol::Question& question);
+  const Case* case_asked_about(const protocol::Question& question) const;
+  protocol::Answer answer_for_other_case() const;
   protocol::Answer fork_for_any_job(pid_t server);
   protocol::Answer fork_for(Job* job, pid_t server);
   void fall_back_if_unsafe(const protocol::Question& question, const Queue::Filter& filter,
@@ -71,6 +75,7 @@ class Worker {
   std::vector<std::string> record_outcome(Job& job, const ExitStatus& status);
   void end_test(const ExitStatus& status);
   bool retry_with_other_markers(Job& job);
+  bool retry_with_other_cases(Job& job);
   void fail_like(const Job& failed, const std::vector<Job*>& jobs);
   bool tear_down_output_matters(const Job& job) const;
   std::vector<Job*> end_scope(const ExitStatus& status);
@@ -88,6 +93,8 @@ class Worker {
   Job* job_;                          // set in State::in_test
   std::optional<pid_t> test_server_;  // the process that forked job_, if one did
   int jobs_run_ = 0;
+  std::map<std::string_view, const Case*> harness_cases_;  // by what the probe calls them
+  std::set<const Case*> cases_passed_;                     // those that this session has gone past
   bool probe_reached_a_test_ = false;
   bool output_showed_a_test_ = false;  // in the output of a scope, where none should run
 };

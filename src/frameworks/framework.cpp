@@ -8,7 +8,9 @@
 namespace grindgate {
 
 std::span<const Framework* const> frameworks() {
-  static const std::array all = {&catch2_v3(), &catch2_v2(), &doctest(), &boost_test(), &gtest()};
+  static const std::array all = {&catch2_v3(),  &catch2_v2(), &doctest(),
+                                 &boost_test(), &gtest(),     &google_benchmark(),
+                                 &unity(),      &cmocka(),    &libcheck()};
   return all;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +18,9 @@ struct Case {
   std::string selector;  // what the framework's command line takes to run only this case
   bool disabled = false;
   std::string parameter;  // as in TestResult
+  std::string_view why_disabled = "it is disabled";
+  bool has_own_iterations = false;   // a benchmark whose source fixes their number
+  std::vector<std::string> symbols;  // of a case that is a function; `selector` has their addresses
 };
 
 // What a framework's own report says about the run of one case.
@@ -33,6 +37,11 @@ enum class CaseSelection {
   by_name_in_probe,
   // The arguments select a placeholder, which each fork overwrites in memory with the wanted case.
   by_placeholder,
+  // The arguments name it.
+  by_arguments,
+  // No argument can name it. The probe asks before each case, with one line of that case's
+  // selector.
+  only_in_probe,
 };
 
 // How to tell the framework's code from the project's in a profile.
@@ -107,6 +116,13 @@ struct Framework {
 
   FrameworkCode code;
   std::optional<CtestConventions> ctest;
+
+  // Earlier releases measured its programs as one test, and that is still done for any region but
+  // `test`.
+  bool may_be_one_test = false;
+  // If its list is only printed: the flag that empties it, which leaves what main itself prints.
+  std::string_view flag_to_list_nothing;
+  std::map<std::string, std::string> variables;  // set unless the target's `env` has them
 };
 
 // A framework may have a row for each major version, newest first. A program that uses several
@@ -124,6 +140,12 @@ const Framework& catch2_v3();
 const Framework& catch2_v2();
 const Framework& doctest();
 const Framework& boost_test();
+const Framework& google_benchmark();
+const Framework& unity();
+const Framework& cmocka();
+const Framework& libcheck();
+// For a target with `case_functions`. It is not among frameworks().
+const Framework& function_cases();
 
 // For frameworks that select a case by name: the selector at the fixed size that the probe
 // overwrites. A longer selector is cut, so that it matches no case and the run is refused.

@@ -68,6 +68,14 @@ std::vector<TestVerdict> judge_tests(const Results& results, const Matching& mat
     TestVerdict& verdict =
         tests.emplace_back(judge_test(&test, incomparable ? nullptr : before, budgets));
     verdict.matched_by = match.by;
+    // While the whole program is what is compared, a case that cannot be measured fails no gate.
+    if (const std::string target = target_of(test.id);
+        has_error(test) && has_whole_beside_cases(results, target) &&
+        if_measured(find_test(results, target)) != nullptr &&
+        matching.find(target).entry != nullptr) {
+      verdict.state = TestState::skipped;
+      verdict.fails = false;
+    }
     if (incomparable) {
       verdict.baseline = before;
       verdict.state = TestState::error;

@@ -32,6 +32,11 @@ Settings settings_of(const Target& target) {
       {"pass_env", join(target.pass_env, ", ")},
       {"sizes", fmt::format("{}", fmt::join(target.sizes, ", "))},
       {"framework", target.framework},
+      {"cases", join(target.case_functions, ", ")},
+      {"iterations", std::to_string(target.iterations)},
+      {"inputs", join(target.inputs, ", ")},
+      {"stdin", target.standard_input},
+      {"exit_code", fmt::format("{}", fmt::join(target.exit_codes, ", "))},
       {"region", target.region.kind == RegionKind::function
                      ? "function " + target.region.function
                      : std::string(name_in(region_names, target.region.kind))},

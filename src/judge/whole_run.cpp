@@ -95,7 +95,11 @@ Comparability comparability(const Results& results, const Results& baseline,
     if (known_before != known_now)
       found.notices.emplace_back(SettingsUnknown{target, !known_before});
     if (!known_before || !known_now) continue;
-    auto settings = differences(before->second.settings, now->second.settings);
+    const bool compares_whole =
+        !is_split(before->second) && has_whole_beside_cases(results, target);
+    auto settings =
+        differences(before->second.settings,
+                    (compares_whole ? conditions_of_whole(now->second) : now->second).settings);
     if (!settings.empty()) found.changed_settings[target] = std::move(settings);
   }
   if (!toolchain.empty())

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "model/conditions.h"
 #include "model/selection.h"
 #include "model/test_id.h"
 
@@ -153,6 +154,17 @@ Match Matching::find(const std::string& id) const {
 
 Matching match_tests(const Results& results, const Results& baseline) {
   return Matcher(results, baseline).run();
+}
+
+bool has_whole_beside_cases(const Results& results, const std::string& target) {
+  return is_split(conditions_for(results, target)) && find_test(results, target) != nullptr;
+}
+
+Conditions conditions_of_whole(Conditions of_cases) {
+  of_cases.settings.erase(framework_setting);
+  of_cases.settings.erase(iterations_setting);
+  of_cases.settings["region"] = "process";
+  return of_cases;
 }
 
 const TestResult* entry_for(const TestResult& test, const Results& baseline) {

@@ -40,4 +40,20 @@ Matching match_tests(const Results& results, const Results& baseline);
 // The entry for one test, by parameter or id, while the rest of the run is not known. May be null.
 const TestResult* entry_for(const TestResult& test, const Results& baseline);
 
+// The keys of Conditions::settings that a target has if it is split into cases, and earlier
+// releases measured it as one test. The second is only for Google Benchmark.
+inline constexpr const char* framework_setting = "framework";
+inline constexpr const char* iterations_setting = "iterations";
+
+inline bool is_split(const Conditions& conditions) {
+  return conditions.settings.contains(framework_setting);
+}
+
+// Whether the results have both the cases of this target and, for a baseline from before the split,
+// the whole program as one test.
+bool has_whole_beside_cases(const Results& results, const std::string& target);
+
+// The conditions under which that one test was measured.
+Conditions conditions_of_whole(Conditions of_cases);
+
 }  // namespace grindgate

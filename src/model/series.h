@@ -26,8 +26,9 @@ struct Series {
   std::vector<std::string> ids() const;
 };
 
-// The series that a test belongs to: by the `sizes` of its target, or else by the last pattern with
-// "{n}" that matches it.
+// The series that a test may belong to: by the `sizes` of its target, by the last pattern with
+// "{n}" that matches it, or else by its first argument, as in "BM_sort/16". That last kind is a
+// series only in a benchmark whose arguments are a range of sizes, which find_series decides.
 std::optional<SizedId> series_of(const Budgets& budgets, const std::string& id);
 
 // All series among the tests, sorted by id. They point into `results`.

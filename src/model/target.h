@@ -68,6 +68,9 @@ struct ExitRules {
   bool operator==(const ExitRules&) const = default;
 };
 
+// Stands for one of the `inputs` in a target's arguments, environment and standard input.
+inline constexpr std::string_view input_placeholder = "{input}";
+
 // A program to measure. Paths are absolute, or relative to the current directory.
 struct Target {
   std::string name;
@@ -88,11 +91,21 @@ struct Target {
   // It runs once for each of these, which replaces "{n}" in its arguments and environment.
   std::vector<std::uint64_t> sizes;
 
+  std::vector<std::string> case_functions;  // globs; each function that matches one is a case
+  int iterations = 100;                     // of each benchmark's loop
+  std::vector<std::string> inputs;          // globs; the program runs once for each file
+  std::string inputs_folder;                // where they start; empty: the current directory
+  std::string standard_input;               // a file, or text that starts with "{input}"
+  std::vector<int> exit_codes = {0};        // with which a program without a framework passes
+
   // Only CTest sets the rest. Several Targets may share a name if their `cases` differ.
   std::optional<std::vector<std::string>> cases;  // only these; absent: all that it lists
   ExitRules rules;
   std::vector<std::string> locks;  // no two runs that hold the same lock overlap
   bool serial = false;             // nothing else runs beside it
+
+  // Whether its settings are about runs of the whole program, which no framework could split.
+  bool runs_whole() const { return !inputs.empty() || exit_codes != std::vector{0}; }
 };
 
 }  // namespace grindgate

@@ -41,7 +41,8 @@ endif()
 
 add_library(grindgate_probe_parts OBJECT children.cpp frameworks/boost_test.cpp
   frameworks/catch2.cpp frameworks/doctest.cpp frameworks/gtest.cpp frameworks/hooks.cpp region.cpp
-  reset.cpp selector.cpp server.cpp state.cpp threads.cpp translations.cpp)
+  reset.cpp selector.cpp server.cpp state.cpp threads.cpp translations.cpp frameworks/benchmark.cpp
+  frameworks/c_harnesses.cpp frameworks/functions.cpp)
 if(GRINDGATE_ARCHITECTURE STREQUAL "aarch64")
   target_sources(grindgate_probe_parts PRIVATE arch/aarch64.cpp)
 endif()
@@ -53,3 +54,4 @@ set_source_files_properties(allocator.cpp PROPERTIES COMPILE_OPTIONS -fexception
 grindgate_probe(files $<TARGET_OBJECTS:grindgate_probe_parts> files.cpp)
 grindgate_probe(heap $<TARGET_OBJECTS:grindgate_probe_parts> allocator.cpp files.cpp mappings.cpp
   recursion.cpp untracked.cpp)
+grindgate_probe(list lister.cpp)

@@ -220,6 +220,7 @@ GRINDGATE_EXPORT void GRINDGATE_WRAP_LIBC(Zuexit)(int code) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
   if (is_followed()) {
+    resume_region();
     close_region();
     if (!is_exiting) send_event(Event::quit);
   } else if (state.active && spawns > 0) {

@@ -89,6 +89,10 @@ void open_region();
 void close_region();
 // Stops measuring this thread, or starts again if it was stopped.
 void toggle_pause();
+// Leaves the region without having Valgrind write anything, and enters it again. The second does
+// nothing unless this process has called the first.
+void suspend_region();
+void resume_region();
 // Makes a child that was forked inside the region count only its own work.
 void reopen_in_child();
 
@@ -114,8 +118,13 @@ char** copy_to_fresh_pages(char* const* strings);
 // heap in both cases. It also leaves the probe's own code translated for each child.
 void prepare_to_serve();
 // Asks the runner whether to run what follows `point`, and forks as often as the runner says.
-// Returns true in each process that should run it.
+// Returns run_forked in each child, and the last answer in this process.
+protocol::Answer serve(protocol::Point point, const char* name);
+// The same, which returns true in each process that should run it.
 bool should_run(protocol::Point point, const char* name);
+// Serves a program that runs once for each input, before any of its code has run. Returns in each
+// process that should run it, with that input's arguments and variables in place.
+void serve_inputs(char** arguments, char** environment);
 // Ends a child that the server forked inside main, as if it had exited with this code. In any other
 // process it does nothing.
 void exit_if_forked_child(int code);

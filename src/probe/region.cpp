@@ -19,6 +19,7 @@ namespace {
 
 bool opened_before = false;
 unsigned long ballast = 1;
+long suspended_pid = 0;
 
 void have_massif_write(const char* command, const char* prefix) {
   ShortText request;
@@ -83,6 +84,20 @@ void toggle_pause() {
   } else {
     state.paused = !state.paused;
   }
+}
+
+void suspend_region() {
+  if (!state.in_region) return;
+  toggle_pause();
+  state.in_region = false;
+  suspended_pid = state.pid;
+}
+
+void resume_region() {
+  if (suspended_pid != state.pid) return;
+  suspended_pid = 0;
+  state.in_region = true;
+  toggle_pause();
 }
 
 void reopen_in_child() {

@@ -98,8 +98,11 @@ void flush_caches() {
 void reset_heap_and_caches(Phase phase) {
   if (state.mode.meter == Meter::heap || state.mode.meter == Meter::stacks) return;
   start_new_heap(phase);
-  // A whole program needs no flush, because the caches are empty when instrumentation starts.
-  if (state.mode.meter != Meter::pages && state.mode.scope != Scope::whole) flush_caches();
+  // The caches are empty when instrumentation starts, so a whole program needs a flush only if it
+  // may be forked.
+  if (state.mode.meter != Meter::pages &&
+      (state.mode.scope != Scope::whole || state.mode.asks_before_main))
+    flush_caches();
 }
 
 // The cost of libc's string routines depends on where in a page their input lies.

@@ -74,7 +74,7 @@ bool fork_and_wait() {
   translate_shared_blocks();
   // A child shares its parent's file offsets, and must not move them for the next one.
   std::array<off_t, 64> offsets{};
-  for (int fd = 3; fd < static_cast<int>(offsets.size()); ++fd)
+  for (int fd = 0; fd < static_cast<int>(offsets.size()); ++fd)
     offsets[fd] = lseek(fd, 0, SEEK_CUR);
   struct sigaction default_action {};
   struct sigaction program_action {};
@@ -95,15 +95,16 @@ bool fork_and_wait() {
   }
   if (*child_wait_status >= 0) result = std::exchange(*child_wait_status, -1);
   sigaction(SIGCHLD, &program_action, nullptr);
-  for (int fd = 3; fd < static_cast<int>(offsets.size()); ++fd) {
+  for (int fd = 0; fd < static_cast<int>(offsets.size()); ++fd) {
     if (offsets[fd] >= 0) lseek(fd, offsets[fd], SEEK_SET);
   }
   send_event(Event::done, ShortText().number(result).c_str());
   return false;
 }
 
-char** read_arguments(char* program, int& count) {
-  const int fd = open(path_of(protocol::arguments_file).c_str(), O_RDONLY | O_CLOEXEC);
+// Returns a null-terminated array of `first` and the strings in one of the protocol's files.
+std::span<char*> read_strings(const char* file, char* first) {
+  const int fd = open(path_of(file).c_str(), O_RDONLY | O_CLOEXEC);
   const std::size_t size = lseek(fd, 0, SEEK_END);
   const std::size_t table = (size + 2) * sizeof(char*);
   auto** arguments = static_cast<char**>(
@@ -111,21 +112,22 @@ char** read_arguments(char* program, int& count) {
   char* text = reinterpret_cast<char*>(arguments) + table;
   if (arguments == MAP_FAILED || pread(fd, text, size, 0) != static_cast<ssize_t>(size)) abort();
   close(fd);
-  count = 0;
-  arguments[count++] = program;
+  std::size_t count = 0;
+  arguments[count++] = first;
   for (char* at = text; at < text + size; at += strlen(at) + 1) arguments[count++] = at;
-  return arguments;
+  return {arguments, count};
 }
 
 using Main = int (*)(int, char**, char**);
 Main program_main = nullptr;
 
-int serve_main(int count, char** arguments, char**) {
+int serve_main(int, char** arguments, char**) {
   // GoogleTest's forks come later, so its start-up can still run uninstrumented.
   if (state.mode.scope != Scope::gtest_asking) prepare_to_serve();
   if (!should_run(Point::main, "")) return 0;
-  arguments = read_arguments(arguments[0], count);
-  return program_main(count, arguments, environ);
+  const auto wanted = read_strings(protocol::arguments_file, arguments[0]);
+  // This must stay a tail call. A frame here would move every test's stack, and its cache misses.
+  return program_main(static_cast<int>(wanted.size()), wanted.data(), environ);
 }
 
 }  // namespace
@@ -137,14 +139,30 @@ void prepare_to_serve() {
   reset_heap_and_caches(Phase::set_up);
 }
 
-bool should_run(Point point, const char* name) {
+Answer serve(Point point, const char* name) {
   const int saved_errno = errno;
   Answer answer = ask(point, name);
   while (answer == Answer::run_forked && !fork_and_wait()) answer = ask(point, name);
   if (answer == Answer::run_forked && point != Point::suite) log_translations();
   errno = saved_errno;
   if (answer == Answer::run_forked && point != Point::main) forked_child_pid = getpid();
-  return answer != Answer::pass_over;
+  return answer;
+}
+
+bool should_run(Point point, const char* name) { return serve(point, name) != Answer::pass_over; }
+
+// An input changes no argument's position and no variable's name, so the arrays that the kernel
+// made can be changed in place. The program's initialisers and main then get them as usual.
+void serve_inputs(char** arguments, char** environment) {
+  prepare_to_serve();
+  if (!should_run(Point::main, "")) raw_syscall(SYS_exit_group, 0);
+  for (char* argument : read_strings(protocol::arguments_file, arguments[0]))
+    *arguments++ = argument;
+  for (char* entry : read_strings(protocol::variables_file, nullptr).subspan(1)) {
+    for (char** old = environment; *old != nullptr; ++old) {
+      if (strncmp(*old, entry, strcspn(entry, "=") + 1) == 0) *old = entry;
+    }
+  }
 }
 
 void exit_if_forked_child(int code) {
@@ -177,8 +195,9 @@ GRINDGATE_EXPORT int __libc_start_main(Main main, int count, char** arguments, v
     asm volatile("" : : "r"(alloca(here % (64 << 10) + 16)) : "memory");
   }
   program_main = main;
-  const int code = libc_start_main(state.mode.asks_before_main ? serve_main : main, count,
-                                   arguments, init, fini, loader_fini, stack_end);
+  const bool asks_here = state.mode.asks_before_main && state.mode.scope != Scope::whole;
+  const int code = libc_start_main(asks_here ? serve_main : main, count, arguments, init, fini,
+                                   loader_fini, stack_end);
   asm volatile("");  // a tail call would release the padding
   return code;
 }

@@ -62,9 +62,17 @@ int send_object_event(dl_phdr_info* object, std::size_t, void* program) {
   return 0;
 }
 
+void redirect_input() {
+  const long fd = raw_syscall(SYS_openat, AT_FDCWD,
+                              reinterpret_cast<long>(path_of(protocol::input_link).c_str()));
+  if (fd < 0) return;
+  raw_syscall(SYS_dup3, fd, STDIN_FILENO);
+  raw_syscall(SYS_close, fd);
+}
+
 // The probe is linked with -z initfirst, so this runs before any other initialiser, even libc's.
 // It also runs in Valgrind's launcher, where it must do nothing.
-__attribute__((constructor)) void start(int, char**, char** environment) {
+__attribute__((constructor)) void start(int, char** arguments, char** environment) {
   const char* mode_text = variable(environment, protocol::mode_variable);
   const char* image = variable(environment, protocol::image_variable);
   if (RUNNING_ON_VALGRIND == 0 || mode_text == nullptr || image == nullptr) return;
@@ -83,6 +91,9 @@ __attribute__((constructor)) void start(int, char**, char** environment) {
   send_event(Event::image, program.data());
   dl_iterate_phdr(send_object_event, program.data());
   if (under_callgrind()) arch::prepare_code_for_callgrind();
+  if (state.mode.scope == Scope::whole && state.mode.asks_before_main)
+    serve_inputs(arguments, environment);
+  if (state.image == 0) redirect_input();
   if (state.mode.scope == Scope::whole) open_region();
 }
 

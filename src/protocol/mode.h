@@ -35,6 +35,11 @@ enum class Scope : char {
   catch2 = 'k',
   doctest = 'd',
   boost = 'b',
+  benchmark = 'm',  // the start and the end of Google Benchmark's timed loop
+  unity = 'u',      // this and the next three: the probe asks the runner before each case
+  cmocka = 'c',
+  check = 'K',
+  functions = 'f',
   whole = 'w',    // the start and the end of the program
   nothing = 'o',  // the program is not measured
 };

@@ -15,6 +15,18 @@ inline constexpr const char* files_library = "grindgate-files.so";
 // That one with a replacement allocator added, for Meter::heap and Meter::stacks.
 inline constexpr const char* heap_library = "grindgate-heap.so";
 
+// This library is preloaded without Valgrind, to list the cases of Unity, cmocka or Check.
+inline constexpr const char* lister_library = "grindgate-list.so";
+// Holds "<Scope><address><path>". The address is that of the harness's function in the program, or
+// 0 if a library has it. The path is absolute, and names the file for the list.
+inline constexpr const char* lister_variable = "GRINDGATE_LIST";
+// Each line of the list is one of these and a case's name.
+inline constexpr char case_returns = '+';
+inline constexpr char case_dies = '-';
+
+// The probe's function that can wrap any function of the program.
+inline constexpr const char* case_wrapper = "grindgate_case_wrapper";
+
 // A test that calls getenv pays for every variable that the call passes over. Adding or renaming
 // one would therefore change the counts of programs that have not changed.
 
@@ -44,14 +56,15 @@ enum class Event : char {
   finished = 'e',   // The test's own code came to its end.
   exit = 'q',       // The test called exit().
   quit = 'Q',       // The process called _exit() directly, not through exit().
-  failure = 'F',    // GoogleTest recorded a failure.
-  skip = 'S',       // GoogleTest recorded a skip.
+  failure = 'F',    // The framework recorded a failure.
+  skip = 'S',       // The framework recorded a skip.
   ask = '?',        // The probe waits for an Answer. The text is "<Point><Hazard><name>".
   done = 'd',       // A forked child and all its descendants ended. The text is its wait status.
 };
 
-// Where the probe stops to ask: before main, before each of GoogleTest's suites and tests, and
-// where one of the other frameworks starts to run its cases.
+// Where the probe stops to ask: before main, before each of GoogleTest's suites and tests and
+// a C harness's cases, and where one of the other frameworks starts to run its cases. With
+// Scope::whole, the stop before main comes before the program's initialisers too.
 enum class Point : char { main = 'm', suite = 's', test = 't', cases = 'c' };
 // Something that the process has, and that a child forked at this point would not inherit.
 enum class Hazard : char { none = '-', thread = 't', child = 'c', timer = 'a' };
@@ -59,11 +72,23 @@ enum class Hazard : char { none = '-', thread = 't', child = 'c', timer = 'a' };
 // The runner answers a question with one byte on this FIFO. After run_forked, the probe waits for
 // the child, reports Event::done and asks the same question again.
 inline constexpr const char* answers_file = "answers";
-enum class Answer : char { pass_over = 'n', run_here = 'h', run_forked = 'f' };
+enum class Answer : char {
+  pass_over = 'n',
+  run_here = 'h',
+  run_forked = 'f',
+  run_unmeasured = 'u',  // only for a case of a C harness
+};
 
 // The arguments for main, each ended by a NUL. The probe reads them once it has been told to run at
 // Point::main.
 inline constexpr const char* arguments_file = "arguments";
+// With Scope::whole, the probe then also sets the variables in this file, each "NAME=value" and a
+// NUL.
+inline constexpr const char* variables_file = "variables";
+// If this link exists, the probe makes it the program's standard input.
+inline constexpr const char* input_link = "stdin";
+// The number of iterations for a benchmark's loop, in decimal. With 0 the benchmark keeps its own.
+inline constexpr const char* iterations_file = "iterations";
 // If this file exists, the probe asks at Point::cases. The file has two halves of equal size. The
 // first is the placeholder case name from the arguments, as the framework stores it in the heap.
 // The second is what the probe writes over the placeholder once it has been told to run.

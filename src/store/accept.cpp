@@ -270,6 +270,38 @@ class Acceptor {
   Acceptance done_;
 };
 
+// Where the results have a program both as cases and as one test, the cases replace the one test if
+// all of them are accepted. Otherwise only the one test can be. Returns the ids of those replaced.
+std::vector<std::string> choose_cases_or_whole(Results& results, Results& baseline,
+                                               const std::vector<std::string>& patterns) {
+  std::vector<std::string> replaced;
+  for (auto& [target, conditions] : results.conditions) {
+    if (!is_split(conditions)) continue;
+    const auto is_whole = [&name = target](const TestResult& test) { return test.id == name; };
+    const auto is_case = [&name = target](const TestResult& test) {
+      return test.id != name && target_of(test.id) == name;
+    };
+    const auto is_accepted_case = [&](const TestResult& test) {
+      return is_case(test) && (patterns.empty() || glob_match_any(patterns, test.id));
+    };
+    if (std::ranges::none_of(results.tests, is_accepted_case)) {
+      if (std::ranges::none_of(results.tests, is_whole)) continue;
+      std::erase_if(results.tests, is_case);
+      std::erase_if(results.setups, is_case);
+      conditions = conditions_of_whole(conditions);
+      continue;
+    }
+    std::erase_if(results.tests, is_whole);
+    const auto is_left_out = [&](const TestResult& test) {
+      return is_case(test) && !is_accepted_case(test);
+    };
+    if (would_have(results, target + "::*") && std::ranges::none_of(results.tests, is_left_out) &&
+        std::erase_if(baseline.tests, is_whole) > 0)
+      replaced.push_back(target);
+  }
+  return replaced;
+}
+
 }  // namespace
 
 Acceptance accept_results(const Results& results, Results baseline,
@@ -280,7 +312,11 @@ Acceptance accept_results(const Results& results, Results baseline,
   };
   std::erase_if(baseline.tests, lacks_figures);
   std::erase_if(baseline.setups, lacks_figures);
-  return Acceptor(results, baseline, patterns, has_changed).run();
+  Results chosen = results;
+  const std::vector<std::string> replaced = choose_cases_or_whole(chosen, baseline, patterns);
+  Acceptance done = Acceptor(chosen, baseline, patterns, has_changed).run();
+  done.dropped.insert(done.dropped.end(), replaced.begin(), replaced.end());
+  return done;
 }
 
 }  // namespace grindgate

@@ -10,12 +10,41 @@ std::string refusal_of(const Framework& framework, std::string_view report) {
   return error_of([&] { framework.confirm({"A.b"}, report); }, ExitCode::not_measured);
 }
 
-TEST(Frameworks, NoneTakesAMissingOrCutReportForAPass) {
-  for (const Framework* framework : frameworks()) {
+TEST(Frameworks, NoneTakesAMissingOrCutXmlReportForAPass) {
+  for (const Framework* framework :
+       {&gtest(), &catch2_v2(), &catch2_v3(), &doctest(), &boost_test()}) {
     EXPECT_THAT(refusal_of(*framework, ""), HasSubstr("no report"));
     EXPECT_THAT(refusal_of(*framework, "<a><TestCase name='A.b'>"), HasSubstr("cut short"));
     EXPECT_THAT(refusal_of(*framework, "<a/>"), HasSubstr("ran no case"));
   }
+}
+
+TEST(Frameworks, GoogleBenchmarkPassesOnlyItsOwnWholeReport) {
+  const Framework& framework = google_benchmark();
+  const auto with_runs = [](const std::string& runs) {
+    return R"({"benchmarks": [)" + runs + "]}";
+  };
+  const auto outcome = [&](const std::string& keys) {
+    return framework.confirm({"A.b"}, with_runs(R"({"run_name": "A.b")" + keys + "}")).outcome;
+  };
+  EXPECT_EQ(outcome(R"(, "rate": NaN)"), Outcome::measured);
+  EXPECT_EQ(outcome(R"(, "error_occurred": true)"), Outcome::failed);
+  EXPECT_EQ(outcome(R"(, "skipped": true)"), Outcome::skipped);
+  EXPECT_THAT(refusal_of(framework, ""), HasSubstr("no report"));
+  EXPECT_THAT(refusal_of(framework, R"({"benchmarks": [)"), HasSubstr("cut short"));
+  EXPECT_THAT(refusal_of(framework, with_runs("")), HasSubstr("ran no case"));
+  EXPECT_THAT(refusal_of(framework, with_runs("1")), HasSubstr("cannot be read"));
+  EXPECT_THAT(refusal_of(framework, with_runs(R"({"run_name": "A.b", "family_index": 1})")),
+              HasSubstr("alone"));
+  EXPECT_EQ(framework.read_list({}, "BM<a[2]>/1.5\n", "").at(0).selector, R"(^BM<a\[2]>/1\.5$)");
+}
+
+TEST(Frameworks, UnityNeedsAVerdictOnTheWantedCase) {
+  const auto outcome = [](const char* output) { return unity().confirm({"b"}, output).outcome; };
+  EXPECT_EQ(outcome("t.c:1:ab:FAIL\nt.c:2:b:\033[42mPASS\033[00m\n"), Outcome::measured);
+  EXPECT_EQ(outcome("t.c:2:b:INFO: PASS\nt.c:2:b:FAIL: Expected 1\n"), Outcome::failed);
+  EXPECT_EQ(outcome("t.c:2:b:IGNORE\n"), Outcome::skipped);
+  EXPECT_THAT(refusal_of(unity(), "t.c:1:other:PASS\n"), HasSubstr("no report"));
 }
 
 TEST(Frameworks, Catch2SelectsByAnEscapedNameAndRefusesTwins) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "app/case_suggestions.h"
 #include "app/init_hints.h"
 #include "app/invocation.h"
 #include "app/measure.h"
@@ -109,6 +110,7 @@ ExitCode init_project(const InitRequest& request, Console& console) {
   const Config written = config_from(config_text(config), project.config_path);
   const CodeListing code = list_project_code(written, tests, second);
   summary.audit = audit_gate({second, baseline, written.budgets, code});
+  summary.cases = suggest_cases(written, tests, second);
   summary.interpreters = code.interpreters;
   summary.hints = init_hints(request, binary_workload({project.config, tests, {}}).targets,
                              project.config_path, work_tree.root);

@@ -95,6 +95,21 @@ std::string unsteady_text(const std::vector<UnsteadyTest>& tests) {
   return text;
 }
 
+std::string cases_text(const std::vector<CaseSuggestion>& suggestions) {
+  std::vector<std::string> rows;
+  rows.reserve(suggestions.size());
+  for (const CaseSuggestion& one : suggestions) {
+    rows.push_back(fmt::format("{} has {}{}:\n    cases: {{function: \"{}\"}}", one.target,
+                               counted(one.functions, "such function"),
+                               one.any_is_inlined ? ", which first need -fno-inline" : "",
+                               one.glob));
+  }
+  return listed(
+      "These are one test each, but have functions that look like cases. To gate each function,\n"
+      "add the line to the config's target of that name, then run and accept:",
+      rows);
+}
+
 std::string interpreters_text(const std::map<std::string, std::string>& interpreters) {
   std::vector<std::string> rows;
   rows.reserve(interpreters.size());
@@ -144,7 +159,7 @@ std::string init_text(const InitSummary& summary, const Results& results) {
       fmt::format("\n{}\"{}\" has the figure of each test, file and function.\n",
                   audit_summary(summary.audit), summary.hints.audit_command) +
       unsteady_text(summary.unsteady) + interpreters_text(summary.interpreters) +
-      init_findings(results) + setup_steps(summary.hints));
+      cases_text(summary.cases) + init_findings(results) + setup_steps(summary.hints));
 }
 
 }  // namespace grindgate

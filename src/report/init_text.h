@@ -23,6 +23,14 @@ struct UnsteadyTest {
   std::vector<Values> spreads;
 };
 
+// A program with a harness of its own, whose functions could be its cases.
+struct CaseSuggestion {
+  std::string target;
+  std::string glob;
+  std::size_t functions = 0;
+  bool any_is_inlined = false;
+};
+
 // The ways to run a new gate.
 struct InitHints {
   std::string run_command;
@@ -41,6 +49,7 @@ struct InitSummary {
   std::size_t accepted = 0;
   std::vector<UnsteadyTest> unsteady;
   std::map<std::string, std::string> interpreters;  // by the target that runs each
+  std::vector<CaseSuggestion> cases;
   Audit audit;
   InitHints hints;
 };

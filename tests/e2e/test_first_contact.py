@@ -36,6 +36,17 @@ def test_init_marks_unsteady_and_small_tests(gate: Gate) -> None:
     gate("init", "--force", build("plain.c"), "--", "idle").expect(0, "too small")
 
 
+def test_init_suggests_cases_for_a_harness_of_the_programs_own(gate: Gate) -> None:
+    gate.write("own.c", "volatile int n;\nvoid test_a(void) { ++n; }\n"
+               "void test_b(void) { --n; }\nint main(void) { test_a(); test_b(); }\n")
+    check("gcc", "-g", "own.c", "-o", "own", cwd=gate.folder)
+    line = '    cases: {function: "test_*"}\n'
+    assert line in gate("init", "own").expect(0, "own has 2 such functions").output
+    config = (gate.folder / "grindgate.yml").read_text()
+    gate.write("grindgate.yml", config.replace("    command:", line + "    command:"))
+    assert gate("list").output == "own::test_a\nown::test_b\n"
+
+
 def test_init_warns_of_an_interpreter(gate: Gate) -> None:
     gate("init", "perl", "--name", "direct", "--", "-e1").expect(
         0, "These run an interpreter", "direct: perl", "This gate cannot fail")

@@ -45,7 +45,8 @@ void check_target(const Target& target, const std::optional<ExecContext>& contex
   const Program program =
       inspect(target.sizes.empty() ? target : at_size(target, target.sizes[0]), {});
   const std::string kind =
-      program.framework == nullptr
+      !target.inputs.empty() ? counted(program.cases.size(), "input")
+      : program.framework == nullptr
           ? "one plain program"
           : counted(program.cases.size(), std::string(program.framework->title) + " case");
   const TestResult test =

@@ -36,7 +36,9 @@ void build_checkout(const Checkout& checkout, const Repository& repository,
 void redirect(const Checkout& checkout, Target& target) {
   for (std::string& argument : target.command) argument = checkout.redirected(argument);
   for (auto& [name, value] : target.env) value = checkout.redirected(value);
-  target.working_directory = checkout.redirected(target.working_directory);
+  for (std::string* path :
+       {&target.working_directory, &target.inputs_folder, &target.standard_input})
+    *path = checkout.redirected(*path);
 }
 
 void redirect(const Checkout& checkout, Config& config) {

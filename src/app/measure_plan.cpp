@@ -265,7 +265,7 @@ void measure_plan(const Project& project, const MeasureRequest& request, const P
       find_installation(request.valgrind.value_or(project.config.valgrind)), *index,
       request.jobs.value_or(project.config.jobs.value_or(usable_cores())),
       [&](const Progress& now) {
-        console.progress(progress_text(now.done, now.total, now.seconds_left));
+        console.progress(progress_text(now.done, now.total, now.seconds_left, now.running));
       }};
   for (const Program& program : plan.programs) {
     results.conditions[program.target.name] = conditions_of(program, context.installation);

@@ -294,6 +294,8 @@ Target read_target(const Node& node, Target target, const ConfigFolder& folder) 
   fields.push_back(
       {"stdin", [&](const Node& n) { target.standard_input = standard_input_of(n, folder); }});
   fields.push_back({"exit_code", [&](const Node& n) { target.exit_codes = exit_codes_of(n); }});
+  // An item with one of these is read by read_build. They are here to be suggested for a typo.
+  for (const std::string_view key : build_system_names) fields.push_back({key, [](const Node&) {}});
   read_map(node, fields);
   check_inputs(node, target);
 

@@ -19,6 +19,7 @@ struct Progress {
   std::size_t done = 0;
   std::size_t total = 0;
   std::optional<double> seconds_left;
+  std::string running;  // the id of a test that is running, if any is
 };
 // It is called from any thread, but never from two at once.
 using ProgressHandler = std::function<void(const Progress&)>;

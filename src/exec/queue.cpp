@@ -136,6 +136,7 @@ std::optional<Assignment> Queue::take_assignment() {
       if (job.done) continue;
     }
     active_.push_back(*assignment);
+    if (assignment->job != nullptr) report_progress();
     return assignment;
   }
   return std::nullopt;
@@ -228,6 +229,7 @@ Job* Queue::claim(const Assignment& assignment, const Filter& filter) {
   Job* job = *found;
   waiting.erase(found);
   running_[job] = {};
+  report_progress();
   if (assignment.recorder != nullptr) assignment.recorder->begin_test(job->test_index);
   return job;
 }
@@ -320,6 +322,13 @@ void Queue::report_progress() {
   Progress progress{have_run_.size() * tests_ / jobs_.size(), tests_};
   if (weight_done_ > weight_ / 50)
     progress.seconds_left = watch_.seconds() * std::max(0.0, weight_ - weight_done_) / weight_done_;
+  const auto longest =
+      std::ranges::max_element(running_, {}, [](const auto& one) { return one.second.seconds(); });
+  const auto alone = std::ranges::find_if(active_, [&](const Assignment& one) {
+    return one.job != nullptr && !have_run_.contains(one.job);
+  });
+  if (alone != active_.end()) progress.running = alone->job->test->id;
+  if (longest != running_.end()) progress.running = longest->first->test->id;
   on_progress_(progress);
 }
 

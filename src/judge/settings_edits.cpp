@@ -68,6 +68,18 @@ Settings top_level_settings(const Config& config) {
   settings["valgrind"] = config.valgrind;
   settings["on_improved"] = config.fail_on_improved ? "fail" : "pass";
   settings["drift_since"] = config.drift_since;
+  if (!config.filter.empty()) settings["filter"] = join(config.filter, ", ");
+  for (const BuildSource& build : config.builds) {
+    const BuildFilter& filter = build.filter;
+    std::vector<std::string> parts = {"measured"};
+    if (build.config) parts.push_back("config " + *build.config);
+    if (filter.tests) parts.push_back("tests " + *filter.tests);
+    if (filter.exclude) parts.push_back("exclude " + *filter.exclude);
+    for (const std::string& label : filter.labels) parts.push_back(build.label_key() + ' ' + label);
+    for (const std::string& label : filter.exclude_labels)
+      parts.push_back(fmt::format("exclude_{} {}", build.label_key(), label));
+    settings[build.key() + ": " + build.folder] = join(parts, ", ");
+  }
   return settings;
 }
 

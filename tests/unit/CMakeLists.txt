@@ -19,7 +19,7 @@ grindgate_unit_tests(util text_test.cpp units_test.cpp)
 
 grindgate_unit_tests(protocol mode_test.cpp)
 
-grindgate_unit_tests(model model_test.cpp source_diff_test.cpp)
+grindgate_unit_tests(model benchmark_series_test.cpp model_test.cpp source_diff_test.cpp)
 
 grindgate_unit_tests(frameworks reports_test.cpp)
 

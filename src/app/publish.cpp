@@ -144,7 +144,7 @@ ExitCode publish(const Project& project, const PublishRequest& request, const Re
   if (request.report.review)
     add_review(verdict, *request.report.review, project, request, results, old_baseline);
   add_drift(verdict, project, results, request.report.review);
-  if (project.baseline_is_base) add_trailers(verdict, project, results);
+  add_trailers(verdict, project, results, request.report.review);
   excuse_early_stop(verdict);
 
   // The reports still show the details of the profiles that are dropped, but do not link to them.

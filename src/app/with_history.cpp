@@ -34,7 +34,9 @@ void judge_with_history(Verdict& verdict, const Records& records, const Project&
   const History history = read_history(
       records,
       {{newest, oldest}, [&](const std::string& id) { return ids.contains(id); }, &results});
-  if (history.recorded == 0) {
+  // A merge base that was just measured needs no record to be where drift starts.
+  const bool starts_at_base = project.baseline_is_base && history.commits.size() == 1;
+  if (history.recorded == 0 && !starts_at_base) {
     if (!is_required) return;
     throw refusal("no commit from {} to {} has a record; \"grindgate record --backfill\" adds them",
                   since, newest.substr(0, 10));
@@ -82,20 +84,25 @@ void add_drift(Verdict& verdict, const Project& project, const Results& results,
   }
 }
 
-void add_trailers(Verdict& verdict, const Project& project, const Results& results) {
-  constexpr std::size_t most_in_command = 10;
-  const std::string base = project.baseline ? project.baseline->commit : "";
-  if (base.empty()) return;
+void add_trailers(Verdict& verdict, const Project& project, const Results& results,
+                  const std::optional<std::string>& review) {
+  constexpr std::size_t most_in_command = 30;
+  const auto scope = project.baseline_is_base ? TrailerScope::all : TrailerScope::drift;
+  if (scope == TrailerScope::all ? !project.baseline || project.baseline->commit.empty()
+                                 : trailers_needed(verdict, scope).empty())
+    return;
   try {
+    const Repository repository(".");
+    const std::string base = commit_before_change(repository, project, review);
     const auto trailers =
-        accept_trailers(Repository("."), base, results.commit.empty() ? "HEAD" : results.commit);
-    apply_trailers(verdict, results, trailers, base.substr(0, 10));
+        accept_trailers(repository, base, results.commit.empty() ? "HEAD" : results.commit);
+    apply_trailers(verdict, results, trailers, base.substr(0, 10), scope);
   } catch (const Error& error) {
     if (DeferredInterrupts::is_pending()) throw;
-    if (!trailers_needed(verdict).empty())
+    if (!trailers_needed(verdict, scope).empty())
       verdict.notices.emplace_back(TrailersUnreadable{error.what()});
   }
-  auto needed = trailers_needed(verdict);
+  auto needed = trailers_needed(verdict, scope);
   if (needed.size() > most_in_command) needed = {"*"};
   if (!needed.empty()) verdict.accept_command = trailer_command(needed);
 }

@@ -14,8 +14,9 @@ namespace grindgate {
 void add_drift(Verdict& verdict, const Project& project, const Results& results,
                const std::optional<std::string>& review);
 
-// For a comparison with the merge base: applies the change's "Grindgate-Accept" trailers, and sets
-// the command that would accept the rest.
-void add_trailers(Verdict& verdict, const Project& project, const Results& results);
+// Applies the change's "Grindgate-Accept" trailers, and sets the command that would accept the
+// rest. Beside a baseline file, they accept only drift.
+void add_trailers(Verdict& verdict, const Project& project, const Results& results,
+                  const std::optional<std::string>& review);
 
 }  // namespace grindgate

@@ -6,6 +6,7 @@
 #include "config/rules.h"
 #include "config/targets.h"
 #include "util/format.h"
+#include "util/text.h"
 
 namespace grindgate {
 namespace {
@@ -30,6 +31,17 @@ std::vector<Rule> default_rules() {
 const std::vector<Node>& bounded_items(const Node& list) {
   if (yaml::items_of(list).size() <= max_items) return list.items;
   throw yaml::error_at(list, "\"{}\" may have {} items at most", list.key, format_count(max_items));
+}
+
+// A ref has no space in it.
+std::string drift_since_of(const Node& node) {
+  const auto words = split(yaml::name_of(node), ' ');
+  if (words.size() == 1 ||
+      (words.size() == 2 && whole_number(words[0]) && (words[1] == "days" || words[1] == "day")))
+    return node.text;
+  throw yaml::error_at(node,
+                       "drift_since: {} is not a ref, a glob such as v*, or an age such as 90 days",
+                       yaml::quote(node.text));
 }
 
 std::uint64_t result_cache_size_of(const Node& node) {
@@ -101,7 +113,7 @@ Config parse_config(std::string_view text, const std::filesystem::path& path,
              static constexpr std::array<std::string_view, 2> choices = {"pass", "fail"};
              config.fail_on_improved = yaml::choice_of(n, choices) == 1;
            }},
-          {"drift_since", [&](const Node& n) { config.drift_since = yaml::name_of(n); }},
+          {"drift_since", [&](const Node& n) { config.drift_since = drift_since_of(n); }},
           {"reruns", [&](const Node& n) { config.reruns = yaml::integer_of(n, 0, 100); }},
           {"accept",
            [&](const Node& n) {

@@ -20,8 +20,8 @@ std::map<std::string, std::string> all_values(const Conditions& conditions) {
   return values;
 }
 
-// Counts the words that differ, so that GCC 13 is nearer to GCC 12 than to clang, and -O2 with a
-// new compiler nearer to -O2 than to -O0.
+}  // namespace
+
 std::size_t distance_between(const Conditions& a, const Conditions& b) {
   std::size_t distance = 0;
   for (const Difference& change : differences(all_values(a), all_values(b))) {
@@ -34,8 +34,6 @@ std::size_t distance_between(const Conditions& a, const Conditions& b) {
   }
   return distance;
 }
-
-}  // namespace
 
 std::size_t Lineages::add(const Conditions& conditions, std::size_t commit) {
   for (std::size_t i = seen_.size(); i-- > 0;) {

@@ -10,6 +10,10 @@
 // by side, such as a matrix of compilers.
 namespace grindgate {
 
+// Counts the words that differ, so that GCC 13 is nearer to GCC 12 than to clang, and -O2 with a
+// new compiler nearer to -O2 than to -O0.
+std::size_t distance_between(const Conditions& a, const Conditions& b);
+
 // The conditions under which one target was recorded.
 class Lineages {
  public:

@@ -147,6 +147,26 @@ class HistoryReader {
     test.parameter = row.parameter;
   }
 
+  // Recording a commit again under a new toolchain starts a lineage beside the old one. The steps
+  // before it are then those of the most similar lineage that reaches further back.
+  static void add_earlier_points(TestHistory& history, const WantedTest& test,
+                                 const Conditions& now) {
+    const std::uint32_t first = history.points.front().commit;
+    const Growing* nearest = nullptr;
+    const auto distance = [&](const Growing& one) {
+      return distance_between(test.lineages->conditions(one.conditions), now);
+    };
+    for (const auto& [lineage, other] : test.by_lineage) {
+      if (other.history.points.empty() || other.history.points.front().commit >= first) continue;
+      if (nearest == nullptr || distance(other) < distance(*nearest)) nearest = &other;
+    }
+    if (nearest == nullptr) return;
+    const std::vector<HistoryPoint>& earlier = nearest->history.points;
+    history.points.front().conditions_changed = true;
+    history.points.insert(history.points.begin(), earlier.begin(),
+                          std::ranges::upper_bound(earlier, first, {}, &HistoryPoint::commit));
+  }
+
   std::vector<TestHistory> histories(const Results* like) {
     std::vector<TestHistory> all;
     for (auto& [id, test] : tests_) {
@@ -154,6 +174,7 @@ class HistoryReader {
         if (like != nullptr && lineage != test.lineages->nearest(conditions_for(*like, id)))
           continue;
         TestHistory& history = all.emplace_back(std::move(growing.history));
+        if (like != nullptr) add_earlier_points(history, test, conditions_for(*like, id));
         history.id = id;
         history.conditions = test.lineages->conditions(growing.conditions);
         if (test.by_lineage.size() > 1) history.label = test.lineages->label(lineage);

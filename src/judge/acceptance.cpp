@@ -20,7 +20,12 @@ bool is_acceptable_growth(const GrowthComparison& comparison) {
   return comparison.status == Status::broken && comparison.limit_is_baseline;
 }
 
-bool can_be_accepted(const TestVerdict& test) {
+bool can_be_accepted(const TestVerdict& test, TrailerScope scope) {
+  if (scope == TrailerScope::drift && (test.state == TestState::missing ||
+                                       std::ranges::any_of(test.comparisons, [](const auto& one) {
+                                         return one.over_increase && one.status == Status::broken;
+                                       })))
+    return false;
   return test.state == TestState::missing
              ? test.fails
              : test.state == TestState::regressed &&
@@ -28,7 +33,6 @@ bool can_be_accepted(const TestVerdict& test) {
 }
 
 void accept_test(TestVerdict& test, Review& review) {
-  if (!can_be_accepted(test)) return;
   const TestVerdict before = test;
   for (MetricComparison& comparison : test.comparisons) {
     if (!is_acceptable_rise(comparison)) continue;
@@ -58,7 +62,8 @@ void accept_series(SeriesVerdict& series, Review& review) {
 }  // namespace
 
 void apply_trailers(Verdict& verdict, const Results& results,
-                    const std::vector<AcceptTrailer>& trailers, const std::string& base) {
+                    const std::vector<AcceptTrailer>& trailers, const std::string& base,
+                    TrailerScope scope) {
   if (trailers.empty()) return;
   if (!verdict.review) verdict.review = Review{base};
   Review& review = *verdict.review;
@@ -69,11 +74,12 @@ void apply_trailers(Verdict& verdict, const Results& results,
     review.edits.push_back({AcceptedByTrailer{commit, pattern}});
     for (auto* tests : {&verdict.tests, &verdict.setups}) {
       for (TestVerdict& test : *tests) {
-        if (is_named(&test)) accept_test(test, review);
+        if (is_named(&test) && can_be_accepted(test, scope)) accept_test(test, review);
       }
     }
     for (SeriesVerdict& series : verdict.series) {
-      if (std::ranges::all_of(series.tests, is_named)) accept_series(series, review);
+      if (scope == TrailerScope::all && std::ranges::all_of(series.tests, is_named))
+        accept_series(series, review);
     }
     if (std::ranges::none_of(verdict.tests_and_setups(), is_named) && !is_lone_shard(results) &&
         covers(results, pattern))
@@ -82,16 +88,16 @@ void apply_trailers(Verdict& verdict, const Results& results,
   update_outcome(verdict);
 }
 
-std::vector<std::string> trailers_needed(const Verdict& verdict) {
+std::vector<std::string> trailers_needed(const Verdict& verdict, TrailerScope scope) {
   std::vector<std::string> patterns;
   for (const SeriesVerdict& series : verdict.series) {
-    if (std::ranges::any_of(series.comparisons, is_acceptable_growth))
+    if (scope == TrailerScope::all && std::ranges::any_of(series.comparisons, is_acceptable_growth))
       patterns.push_back(glob_escape(series.id));
   }
   const std::vector<std::string> of_series = patterns;
   for (const TestVerdict* test : verdict.tests_and_setups()) {
     const auto names_it = [&](const std::string& one) { return pattern_applies(one, test->id); };
-    if (can_be_accepted(*test) && std::ranges::none_of(of_series, names_it))
+    if (can_be_accepted(*test, scope) && std::ranges::none_of(of_series, names_it))
       patterns.push_back(glob_escape(test->id));
   }
   return patterns;

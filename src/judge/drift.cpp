@@ -140,12 +140,28 @@ void judge_test_drift(TestVerdict& test, const std::vector<Stop>& stops, const B
       comparison.status = limit.severity == Severity::warn ? Status::warned : Status::broken;
       const auto total = count_of(metric_of(metric.cost), test.result->counters).value_or(0);
       comparison.blame = blame_for(metric.cost, total, *test.result, test.baseline);
+      update_state(test);
     } else if (!steps.empty() && comparison.status == Status::unchanged &&
                notice.tests.size() == noted) {
       notice.tests.push_back({test.id, &metric, first, comparison.current});
     }
   }
-  update_state(test);
+}
+
+// Whether the history lacks steps of the test: it has no record, or the conditions changed
+// somewhere among several commits.
+bool has_gap(const TestVerdict& test, const std::vector<Stop>& stops, const DriftInput& input) {
+  if (stops.empty() || (stops.size() == 1 && input.history.find(test.id) == nullptr))
+    return test.baseline != nullptr && input.history.commits.size() > 1;
+  for (std::size_t i = start_of(stops).stop + 1; i < stops.size(); ++i) {
+    if (stops[i].conditions_changed && stops[i].commit - stops[i - 1].commit > 1) return true;
+  }
+  return false;
+}
+
+bool has_drift_limit(const Limits& limits) {
+  return std::ranges::any_of(limits,
+                             [](const auto& one) { return one.second.max_drift.has_value(); });
 }
 
 void add_trends(TestVerdict& test, const std::vector<Stop>& stops) {
@@ -161,24 +177,23 @@ void add_trends(TestVerdict& test, const std::vector<Stop>& stops) {
 }  // namespace
 
 bool limits_drift(const Verdict& verdict, const Budgets& budgets) {
-  const auto has_limit = [](const Limits& limits) {
-    return std::ranges::any_of(limits,
-                               [](const auto& one) { return one.second.max_drift.has_value(); });
-  };
   const auto is_limited = [&](const TestVerdict* test) {
-    return !test->comparisons.empty() && has_limit(limits_for(budgets, test->id));
+    return !test->comparisons.empty() && has_drift_limit(limits_for(budgets, test->id));
   };
-  return std::ranges::any_of(budgets.rules, has_limit, &Rule::limits) &&
+  return std::ranges::any_of(budgets.rules, has_drift_limit, &Rule::limits) &&
          std::ranges::any_of(verdict.tests_and_setups(), is_limited);
 }
 
 void judge_drift(Verdict& verdict, const Results& results, const Budgets& budgets,
                  const DriftInput& input) {
   HasDrifted notice{input.since};
+  DriftIncomplete incomplete;
   for (auto* tests : {&verdict.tests, &verdict.setups}) {
     for (TestVerdict& test : *tests) {
       if (test.comparisons.empty() || test.cause) continue;
       const std::vector<Stop> stops = stops_before(test, results, input);
+      if (has_gap(test, stops, input) && has_drift_limit(limits_for(budgets, test.id)))
+        incomplete.tests.push_back(test.id);
       if (stops.empty()) continue;
       judge_test_drift(test, stops, budgets, notice);
       add_trends(test, stops);
@@ -188,6 +203,7 @@ void judge_drift(Verdict& verdict, const Results& results, const Budgets& budget
     return test.current / std::max(test.start, 1e-3);
   });
   if (!notice.tests.empty()) verdict.notices.emplace_back(std::move(notice));
+  if (!incomplete.tests.empty()) verdict.notices.emplace_back(std::move(incomplete));
   update_outcome(verdict);
 }
 

@@ -32,7 +32,10 @@ double noise_of(const Limit& limit) {
 }
 
 GrowthRange highest(const GrowthRange& a, const GrowthRange& b) {
-  return {std::max(a.least, b.least), std::max(a.most, b.most)};
+  const auto proved = [](const GrowthRange& one) { return std::pair(one.least, !one.is_between); };
+  GrowthRange range = proved(a) >= proved(b) ? a : b;
+  range.most = std::max(a.most, b.most);
+  return range;
 }
 
 class GrowthJudge {
@@ -187,7 +190,8 @@ class GrowthJudge {
     curve.line = site.line;
     set_status(curve);
     set_line(curve, site);
-    if (curve.status == Status::broken) curve.forecast = forecast_of(curve);
+    if (curve.status == Status::broken && !curve.growth.is_between)
+      curve.forecast = forecast_of(curve);
     found_.growth = highest(found_.growth, curve.growth);
     found_.functions.push_back(std::move(curve));
   }

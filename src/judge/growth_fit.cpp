@@ -16,7 +16,8 @@ using Numbers = std::vector<double>;
 constexpr std::size_t most_sizes_used = 5;
 constexpr double least_size_ratio = 1.45;
 
-enum class Evidence { none, hint, proof };
+// `between` proves more than the class below, but less than this one.
+enum class Evidence { none, hint, between, proof };
 
 Growth class_below(Growth growth) { return static_cast<Growth>(static_cast<int>(growth) - 1); }
 
@@ -93,17 +94,48 @@ bool has_steady_term(const CostsBySize& costs, Growth growth) {
   return share_of_term(costs, growth) >= 0.01;
 }
 
+// For each step after the first, the power of n by which it outgrows the class below. It is empty
+// unless the cost rises at every step.
+Numbers powers_over_class_below(const CostsBySize& costs, Growth growth) {
+  const Numbers rises = slopes(costs, class_below(growth));
+  Numbers powers;
+  for (std::size_t i = 0; i + 1 < rises.size() && std::ranges::min(rises) > 0; ++i)
+    powers.push_back(std::log(rises[i + 1] / rises[i]) /
+                     std::log(costs[i + 2].size / costs[i + 1].size));
+  return powers;
+}
+
 // Whether every step outgrows the class below, and all of them by more than amortised doubling can.
 // This finds a large term in noisy counts.
-bool outgrows_at_every_step(const CostsBySize& costs, Growth growth) {
+bool outgrows_at_every_step(const CostsBySize& costs, Growth growth, bool is_spread_out) {
   if (growth == Growth::logarithmic || growth == Growth::linearithmic) return false;
+  const Numbers powers = powers_over_class_below(costs, growth);
+  if (powers.empty()) return false;
   const Numbers rises = slopes(costs, class_below(growth));
-  const double exponent = rises.size() > 3 ? 0.2 : 0.4;
-  for (std::size_t i = 0; i + 1 < rises.size(); ++i) {
-    if (rises[i + 1] < rises[i] * std::pow(costs[i + 2].size / costs[i + 1].size, exponent))
-      return false;
-  }
-  return rises.front() > 0 && rises.back() >= 2.4 * rises.front();
+  // Only an explosion shows over a narrow range.
+  if (!is_spread_out || costs.back().size < 8 * costs.front().size)
+    return std::ranges::min(powers) >= 3 && rises.back() >= 10 * rises.front();
+  return std::ranges::min(powers) >= (powers.size() > 2 ? 0.2 : 0.4) &&
+         rises.back() >= 2.4 * rises.front();
+}
+
+// Whether it outgrows the class below by one smooth power of n that is less than this class has.
+bool lies_between(const CostsBySize& costs, Growth growth) {
+  if (growth == Growth::logarithmic || growth == Growth::linearithmic) return false;
+  const Numbers powers = powers_over_class_below(costs, growth);
+  if (powers.size() < 3) return false;
+  const auto [low, high] = std::ranges::minmax(powers);
+  return low >= 0.2 && high <= 1.25 * low &&
+         high < 0.75 * powers_over_class_below(pure(costs, growth), growth).back();
+}
+
+// Four sizes can fit a class by chance, as n times a rounded logarithm fits n². So there the last
+// step of the whole cost must also be near the class's.
+bool has_enough_sizes(const CostsBySize& costs, Growth growth) {
+  if (costs.size() > fewest_sizes || growth <= Growth::linearithmic) return true;
+  const auto [from, to] = std::pair(costs[costs.size() - 2], costs.back());
+  const double expected = growth_at(growth, to.size) / growth_at(growth, from.size);
+  return to.cost >= from.cost * expected / std::sqrt(to.size / from.size);
 }
 
 // Whether the term is there at all sizes and does not fade, though it is not steady.
@@ -135,8 +167,10 @@ bool outgrows_on_the_whole(const CostsBySize& costs, Growth growth) {
 Evidence evidence_for(const CostsBySize& costs, Growth growth, bool is_spread_out, double noise) {
   if (excess_over(costs, power_below(growth).value_or(Growth::constant)) <= noise)
     return Evidence::none;
-  if (has_steady_term(costs, growth) || (is_spread_out && outgrows_at_every_step(costs, growth)))
-    return Evidence::proof;
+  const bool is_steady = has_steady_term(costs, growth);
+  if (!is_steady && is_spread_out && lies_between(costs, growth)) return Evidence::between;
+  if (is_steady || outgrows_at_every_step(costs, growth, is_spread_out))
+    return has_enough_sizes(costs, growth) ? Evidence::proof : Evidence::hint;
   if (has_lasting_term(costs, growth) || outgrows_on_the_whole(costs, growth))
     return Evidence::hint;
   return Evidence::none;
@@ -160,7 +194,7 @@ GrowthRange fit_growth(const CostsBySize& costs, double noise) {
     // Over a narrow range every smooth cost fits the classes above its own, so proof is needed for
     // those below as well.
     if (!is_spread_out && growth > Growth::quadratic && range.least < class_below(growth)) break;
-    if (evidence == Evidence::proof) range.least = growth;
+    if (evidence >= Evidence::between) range = {growth, growth, evidence == Evidence::between};
     if (evidence != Evidence::none) range.most = growth;
   }
   return range;

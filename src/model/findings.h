@@ -181,6 +181,9 @@ struct DriftCountedFrom {
   std::string since;
   std::string commit;  // the first that has a record
 };
+struct DriftIncomplete {
+  std::vector<std::string> tests;
+};
 struct HistoryUnreadable {
   std::string error;
 };
@@ -196,7 +199,8 @@ using Notice =
     std::variant<StoredMessage, ToolchainChanged, ContextChanged, NothingCompared, ProbablyRenamed,
                  PossiblyRenamed, MatchedByIndex, SetupNotChecked, PatternUnconfirmed,
                  SettingsUnknown, NotComparedWithMergeBase, NoBaselineYet, ReviewFailed, HasDrifted,
-                 DriftCountedFrom, HistoryUnreadable, TrailersUnreadable, TrailerUnmatched>;
+                 DriftCountedFrom, DriftIncomplete, HistoryUnreadable, TrailersUnreadable,
+                 TrailerUnmatched>;
 
 // Changes to the config or the baseline that make the gate easier to pass.
 

@@ -16,6 +16,8 @@ inline constexpr std::array<std::string_view, 7> growth_names = {
 struct GrowthRange {
   Growth least = Growth::constant;  // the highest class that they prove
   Growth most = Growth::constant;   // the highest class that they hint at
+  // They prove only that it is above the class below `least`, as √n and n^1.5 do.
+  bool is_between = false;
 
   bool operator==(const GrowthRange&) const = default;
 };

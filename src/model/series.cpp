@@ -12,9 +12,17 @@ namespace {
 
 // A framework may number a test's cases 0, 1, 2 and so on. Their sizes are then their parameters.
 void replace_indexes(Series& series) {
+  bool counts_from_zero = true;
+  std::uint64_t largest_parameter = 0;
   for (std::size_t i = 0; i < series.members.size(); ++i) {
-    if (series.members[i].size != i) return;
+    counts_from_zero = counts_from_zero && series.members[i].size == i;
+    largest_parameter =
+        std::max(largest_parameter, whole_number(series.members[i].test->parameter).value_or(0));
   }
+  // A filter may have left out some of the numbers. A target's sizes are never indexes.
+  if (split_size(series.members[0].test->id) ||
+      (!counts_from_zero && largest_parameter <= series.members.back().size))
+    return;
   for (Series::Member& member : series.members) {
     const auto parameter = whole_number(member.test->parameter);
     member.size = parameter.value_or(0);

@@ -248,10 +248,17 @@ std::string describe(const HasDrifted& notice) {
 
 std::string describe(const DriftCountedFrom& notice) {
   return fmt::format(
-      "The history does not reach back as far as drift_since ({}), so drift is counted from {}. "
-      "\"grindgate record "
-      "--backfill\" fills in the past.",
-      notice.since, notice.commit.substr(0, 10));
+      "Drift is counted from {}, the first record of these tests since drift_since ({}). If they "
+      "are "
+      "older, \"grindgate record --backfill\" fills in the past.",
+      notice.commit.substr(0, 10), notice.since);
+}
+
+std::string describe(const DriftIncomplete& notice) {
+  return fmt::format(
+      "The drift of {} may be higher than counted, since some commits have no record of it. "
+      "\"grindgate record --backfill\" fills them in.",
+      some_tests(notice.tests));
 }
 
 std::string describe(const HistoryUnreadable& notice) {

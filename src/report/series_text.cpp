@@ -72,6 +72,8 @@ std::string series_cause_text(const SeriesCause& cause) {
 
 std::string growth_text(const GrowthRange& range) {
   std::string most(name_in(growth_names, range.most));
+  if (range.is_between)
+    return fmt::format("more than {}", growth_names.at(static_cast<std::size_t>(range.least) - 1));
   if (range.least == range.most) return most;
   // Work that comes in steps proves no class, and below n the difference hardly matters.
   if (range.most <= Growth::linear) return "at most " + most;
@@ -92,7 +94,8 @@ std::string curve_text(const SeriesVerdict& series, const GrowthComparison& comp
   std::string text = fmt::format(
       "{} {} as {}", curve.function.empty() ? "the whole test" : shorten(curve.function, 100),
       is_doubt ? "may grow" : "grows",
-      name_in(growth_names, is_doubt ? curve.growth.most : curve.growth.least));
+      is_doubt ? growth_text({curve.growth.most, curve.growth.most})
+               : growth_text({curve.growth.least, curve.growth.least, curve.growth.is_between}));
   const auto& before = curve.costs_before;
   if (std::ranges::count(before, 0.0) == std::ssize(before)) {
     text += " (new)";

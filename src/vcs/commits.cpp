@@ -68,7 +68,9 @@ std::vector<AcceptTrailer> trailers_in(const fs::path& root, const std::string& 
   std::vector<AcceptTrailer> trailers;
   for (const std::string_view message : split(log, '\0')) {
     const auto lines = split(message, '\n');
-    for (const std::string_view line : lines) {
+    for (const std::string_view whole_line : lines) {
+      // "git merge --squash" indents the messages that it joins.
+      const std::string_view line = trim(whole_line);
       if (line.size() <= accept_trailer.size() ||
           strncasecmp(line.data(), accept_trailer.data(), accept_trailer.size()) != 0)
         continue;

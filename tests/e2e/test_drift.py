@@ -72,3 +72,33 @@ def test_on_improved_fails_until_the_gain_is_accepted(gate: Gate) -> None:
     assert 'type="improved"' in (run.out / "junit.xml").read_text()
     gate("accept", "--from", "results.json").expect(0)
     gate("compare", "results.json").expect(0, "1 unchanged")
+
+
+def test_drift_outlasts_a_new_record_and_a_squashed_trailer_accepts_it(tmp_path: Path) -> None:
+    repo = Repo.start(tmp_path / "repo", {"grindgate.yml": DRIFT}).build()
+    repo.git("tag", "v1")
+    gate = Gate(repo.folder)
+
+    def record() -> None:
+        gate("run")
+        gate("record", env=GIT_ENV).expect(0)
+
+    record()
+    with_rounds(repo, 104_000)
+    record()
+    repo.build(BUILD + " -fno-strict-aliasing")
+    record()
+    repo.git("checkout", "-b", "change")
+    with_rounds(repo, 105_900)
+    gate("run", "--against", "main").expect(1, "over max_drift 5%")
+
+    gate("accept").expect(0)
+    gate("run", "--review", "main").expect(1, "Grindgate-Accept: work")
+    repo.git("commit", "--allow-empty", "-m", "Accept", "--trailer", "Grindgate-Accept: work")
+    gate("run", "--review", "main").expect(0)
+    repo.git("checkout", "main")
+    repo.git("merge", "--squash", "change")
+    repo.git("commit", "--no-edit")
+    record()
+    with_rounds(repo, 107_000)
+    gate("run", "--against", "HEAD^").expect(0)

@@ -76,7 +76,7 @@ def test_a_series_is_held_to_its_baseline_until_it_is_accepted(gate: Gate) -> No
     assert list(gate("run").expect(0).tests) == sorted(f"load/n={2 ** i}" for i in range(4, 9))
     gate("accept").expect(0)
     install(gate, "-DSEARCH")
-    run = gate("run", "--filter", "load/*").expect(
+    run = gate("run", "--filter", "load/n={n}").expect(
         1, "is_new grows as n² (was n)", "sized.c:12", "(extrapolated)", "1 series grows too fast")
     assert "load/n={n}" in failures_of(run)
     gate("accept").expect(0)

@@ -98,6 +98,24 @@ TEST(Drift, AnAcceptedCommitIsTheNewStart) {
   EXPECT_EQ(accepted.judged().exit_code, ExitCode::passed);
 }
 
+TEST(Drift, ATestWithoutARecordGetsANotice) {
+  DriftCase unrecorded({1'000'000, 1'040'000}, 1'055'000);
+  EXPECT_FALSE(unrecorded.judged().has_notice<DriftIncomplete>());
+  unrecorded.history.tests.clear();
+  EXPECT_TRUE(unrecorded.judged().has_notice<DriftIncomplete>());
+}
+
+TEST(Drift, LeavesAGainThatMustBeAccepted) {
+  const DriftCase gain({1'000'000}, 500'000);
+  const Budgets budgets = budgets_of("");
+  Verdict verdict = judge(gain.results, &gain.base, budgets);
+  fail_improved(verdict);
+  judge_drift(verdict, gain.results, budgets, {gain.history, "v*"});
+  EXPECT_EQ(verdict.exit_code, ExitCode::over_budget);
+}
+
+TEST(Drift, APeriodMustBeInDays) { EXPECT_ANY_THROW(budgets_of("drift_since: 3 months")); }
+
 TEST(Trailer, AcceptsARiseAndADriftButNoCeiling) {
   const DriftCase risen({1'000'000}, 1'500'000);
   Verdict verdict = risen.judged();

@@ -40,7 +40,7 @@ TEST(GrowthFit, FindsEachClassBesideALargeConstant) {
 TEST(GrowthFit, FindsASmallSquareBesideALargeLinearTerm) {
   const auto cost = [](double n) { return 10'000 * n + n * (n - 1) / 2; };
   EXPECT_EQ(fit_growth(costs_of(cost), 500).least, Growth::quadratic);
-  EXPECT_EQ(fit_growth(costs_of(cost, {32, 64, 128, 256}), 500).least, Growth::quadratic);
+  EXPECT_EQ(fit_growth(costs_of(cost, {32, 64, 128, 256}), 500).most, Growth::quadratic);
 }
 
 TEST(GrowthFit, FindsASquareAtEvenlySpacedSizes) {
@@ -51,6 +51,28 @@ TEST(GrowthFit, FindsASquareAtEvenlySpacedSizes) {
 TEST(GrowthFit, CallsAnExponentialFasterThanCubic) {
   EXPECT_EQ(fit_growth(costs_of([](double n) { return std::exp2(n); }, {4, 8, 16, 32}), 500).least,
             Growth::faster);
+}
+
+TEST(GrowthFit, FindsAnExponentialAtCloseSizes) {
+  const auto cost = [](double n) { return 10 * std::exp2(n); };
+  EXPECT_EQ(fit_growth(costs_of(cost, {10, 12, 14, 16, 18, 20}), 500).least, Growth::faster);
+}
+
+TEST(GrowthFit, ProvesAPowerBetweenTwoClasses) {
+  const GrowthRange above_linearithmic{Growth::quadratic, Growth::quadratic, true};
+  EXPECT_EQ(fit_growth(costs_of([](double n) { return 100 * std::pow(n, 1.5); }), 500),
+            above_linearithmic);
+  const GrowthRange above_logarithmic{Growth::linear, Growth::linear, true};
+  EXPECT_EQ(fit_growth(costs_of([](double n) { return 1000 * std::sqrt(n); }), 500),
+            above_logarithmic);
+}
+
+TEST(GrowthFit, FourSizesDoNotMakeAStepASquare) {
+  const auto merge_passes = [](double n) { return 5 * n * std::ceil(std::log2(n)); };
+  EXPECT_LE(fit_growth(costs_of(merge_passes, {100, 200, 500, 1000}), 500).least,
+            Growth::linearithmic);
+  const auto vector = [](double n) { return 100 * amortised(n, 1.5); };
+  EXPECT_LE(fit_growth(costs_of(vector, {100, 200, 300, 400, 500}), 500).least, Growth::linear);
 }
 
 TEST(GrowthFit, IgnoresATermBelowTheNoise) {

@@ -152,6 +152,8 @@ TEST(Series, NumberedCasesTakeTheirSizesFromTheirParameters) {
   const Verdict verdict = judge(results, nullptr, budgets);
   EXPECT_THAT(verdict.series.at(0).sizes, ElementsAre(16, 32, 64, 128));
   EXPECT_EQ(verdict.exit_code, ExitCode::over_budget);
+  const Results filtered = run_of({results.tests.begin() + 1, results.tests.end()});
+  EXPECT_EQ(find_series(filtered, budgets).at(0).members.at(0).size, 16);
   results.tests[0].parameter = "(128, true)";
   EXPECT_THAT(problem_texts(judge(results, nullptr, budgets)),
               ElementsAre(HasSubstr("its ids only count the cases")));

@@ -62,6 +62,11 @@ MeasureRequest request_of(MeasureRequest request, TestSource source,
     if (sign == 0 || sign == std::string::npos) throw bad_input("--env {}: give NAME=VALUE", entry);
     request.tests.overrides.env[entry.substr(0, sign)] = entry.substr(sign + 1);
   }
+  // The id of a series selects its tests.
+  for (const std::string& filter : std::vector(request.tests.filters)) {
+    if (filter.find(size_placeholder) != std::string::npos)
+      request.tests.filters.push_back(replace_all(filter, size_placeholder, "[0-9]*"));
+  }
   return request;
 }
 

@@ -15,11 +15,14 @@ budgets:
     # Memory that massif cannot see is mapped in whole pages, and pools grow in large steps.
     untracked_bytes: {max_increase: 10%, noise_floor: 256 KiB, severity: warn}
 
-    # These gate only where a config gives them a limit, as do allocations, allocated_bytes and
-    # leaked_bytes, which have no noise floor.
+    # These gate only where a config gives them a limit, as do allocations, allocated_bytes,
+    # leaked_bytes and syscalls, which have no noise floor.
     lld_miss_rate: {noise_floor: [10%, 1000]}
     d1_misses: {noise_floor: 1000}
     ll_misses: {noise_floor: 1000}
+    branch_misses: {noise_floor: 1000}
+    peak_stack: {noise_floor: 1 KiB}
+    estimated_cycles: {noise_floor: 20k}
 
   # A program's static initialisers, and its global and suite set-up. The rule above does not apply
   # here, and these limits only warn. They are wide because registering each new case adds a little.

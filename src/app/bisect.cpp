@@ -122,8 +122,8 @@ Bisection search_commits(const BisectRequest& request, const Budgets& budgets,
       .step = compare(after, before).value(),
       .toolchain_changes = differences(before.conditions.toolchain, after.conditions.toolchain),
       .builds = samples.builds()};
-  const auto total = count_of(metric_of(metric.cost), after.test.value().counters).value_or(0);
-  bisection.step.blame = blame_for(metric.cost, total, after.test.value(), &before.test.value());
+  bisection.step.blame =
+      blame_for(metric, after.test.value().counters, after.test.value(), &before.test.value());
   for (auto& [index, point] : points) bisection.points.push_back(std::move(point));
   for (std::size_t i = found.good + 1; i <= found.bad; ++i)
     bisection.suspects.push_back(commits[i]);

@@ -27,21 +27,21 @@ CommitRange history_range(const Repository& repository, const HistoryRequest& re
 
 void add_culprits(const Records& records, const History& history, std::vector<Trend>& trends) {
   std::vector<PointOfTest> points;
-  std::vector<std::pair<Step*, Cost>> steps;
+  std::vector<std::pair<Step*, const Metric*>> steps;
   for (Trend& trend : trends) {
     for (Step& step : trend.steps) {
       if (step.rank >= steps_with_culprits || trend.test->points[step.to].conditions_changed)
         continue;
       points.insert(points.end(), {{trend.test, step.from}, {trend.test, step.to}});
-      steps.emplace_back(&step, trend.metric->cost);
+      steps.emplace_back(&step, trend.metric);
     }
   }
   const std::vector<TestResult> tests = tests_at(records, history, points);
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    const auto [step, cost] = steps[i];
+    const auto [step, metric] = steps[i];
     const TestResult& after = tests[2 * i + 1];
-    if (const auto total = count_of(metric_of(cost), after.counters))
-      step->blame = blame_for(cost, *total, after, &tests[2 * i]);
+    if (count_of(*metric, after.counters))
+      step->blame = blame_for(*metric, after.counters, after, &tests[2 * i]);
   }
 }
 

@@ -90,6 +90,18 @@ std::optional<std::string> why_not_new(const Config& own_config, const Config& c
   return is_new ? std::nullopt : std::optional("it lacks " + join(added, ", "));
 }
 
+// Some metrics are measured only once a rule names them.
+std::optional<std::string> why_not_complete(const Results& record, const Budgets& budgets) {
+  for (const TestResult& test : record.tests) {
+    if (test.outcome != Outcome::measured) continue;
+    for (const auto& [metric, limit] : limits_for(budgets, test.id)) {
+      if (limit.max_increase && !limit.origin.empty() && !count_of(*metric, test.counters))
+        return fmt::format("it lacks {}", metric->key);
+    }
+  }
+  return std::nullopt;
+}
+
 // Leaves in the results what measuring one shard of the merge base would have given.
 void keep_shard_of(Results& results, Shard shard, const Budgets& budgets) {
   Plan plan;
@@ -126,6 +138,7 @@ RecordedBase choose_record(const Repository& repository, const std::string& comm
       reason = why_not_new(own_config, project.config, request.tests, record, head);
     }
     if (!reason) reason = why_not_own(repository, own_config, request.tests, record);
+    if (!reason) reason = why_not_complete(record, project.config.budgets);
     if (reason) {
       reasons.insert(abridge(*reason, 400));
       continue;

@@ -51,6 +51,7 @@ struct Image {
   bool region_is_open = false;
   std::string exec_path;              // the program that it became inside the region
   std::uint64_t untracked_bytes = 0;  // the peak of the memory that massif could not see
+  std::optional<std::uint64_t> peak_stack;
 
   // "<pid>.<number>", as in the names of its files.
   std::string key() const;

@@ -45,6 +45,7 @@ void add_target(std::string& text, const Target& target, const std::string& togg
   for (const auto* list :
        {&locks, &rules.skip_patterns, &rules.pass_patterns, &rules.fail_patterns})
     add_list(text, *list);
+  add_field(text, callgrind.measures_stack ? "stack" : "");
   // The other members become Valgrind's options.
   for (const Tool tool : tools) add_list(text, valgrind_arguments(tool, target, {toggle}, ""));
 }

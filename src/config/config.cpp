@@ -1,5 +1,6 @@
 #include "config/config.h"
 
+#include <algorithm>
 #include <map>
 
 #include "config/builds.h"
@@ -76,6 +77,14 @@ void read_targets(const Node& list, const yaml::ConfigFolder& folder, Config& co
   }
 }
 
+bool has_rule_for(const Budgets& budgets, Cost cost) {
+  return std::ranges::any_of(budgets.rules, [&](const Rule& rule) {
+    const auto limit = rule.limits.find(&metric_of(cost));
+    return !rule.origin.empty() && limit != rule.limits.end() &&
+           limit->second.severity != Severity::off;
+  });
+}
+
 }  // namespace
 
 Config parse_config(std::string_view text, const std::filesystem::path& path,
@@ -131,6 +140,8 @@ Config parse_config(std::string_view text, const std::filesystem::path& path,
           {"cache_size", [&](const Node& n) { config.cache_size = result_cache_size_of(n); }},
       });
   yaml::read_map(root, fields);
+  config.defaults.callgrind.measures_branches = has_rule_for(config.budgets, Cost::branch_misses);
+  config.defaults.callgrind.measures_stack = has_rule_for(config.budgets, Cost::peak_stack);
 
   // The targets are read last, since the defaults that they inherit may come later in the file.
   if (targets != nullptr) read_targets(*targets, folder, config);

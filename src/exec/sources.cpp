@@ -18,16 +18,24 @@ std::filesystem::path repository_root() {
   return here;
 }
 
+// A test may have deleted a library that it loaded.
+std::unique_ptr<ElfFile> open_object(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored) ? ElfFile::open(path) : nullptr;
+}
+
+std::vector<std::uint64_t> find_system_calls(const std::string& object) {
+  const auto file = open_object(object);
+  return file ? file->system_call_addresses() : std::vector<std::uint64_t>();
+}
+
 }  // namespace
 
 std::unique_ptr<CodeIndex> make_code_index(const std::string& root) {
   auto files = std::make_shared<std::map<std::string, std::optional<DebugInfo>>>();
   const auto open = [files](const std::string& object) -> std::optional<DebugInfo>& {
     const auto [file, is_new] = files->try_emplace(object);
-    // A test may have deleted a library that it loaded.
-    if (std::error_code ignored; is_new && std::filesystem::is_regular_file(object, ignored)) {
-      if (auto elf = ElfFile::open(object)) file->second.emplace(std::move(elf));
-    }
+    if (auto elf = is_new ? open_object(object) : nullptr) file->second.emplace(std::move(elf));
     return file->second;
   };
   const auto lookup = [open](const std::string& object, std::uint64_t address) {
@@ -39,7 +47,7 @@ std::unique_ptr<CodeIndex> make_code_index(const std::string& root) {
     return file ? file->call_target(address) : 0;
   };
   return std::make_unique<CodeIndex>(lookup, root.empty() ? repository_root().string() : root,
-                                     call_target);
+                                     call_target, find_system_calls);
 }
 
 void read_source(std::vector<LineDetail>& lines, const CodeIndex& index) {

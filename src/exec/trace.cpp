@@ -73,6 +73,9 @@ void Trace::record(const protocol::TraceEvent& message) {
     case Event::untracked:
       image.untracked_bytes = std::max(image.untracked_bytes, message.number);
       break;
+    case Event::stack:
+      image.peak_stack = std::max(image.peak_stack.value_or(0), message.number);
+      break;
     case Event::library: {
       const std::string path = working_directory_ / message.path;
       if (std::ranges::count(events.late_libraries, path) == 0)

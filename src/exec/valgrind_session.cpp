@@ -90,14 +90,17 @@ std::string ValgrindSession::probe_path(protocol::Meter meter) const {
 }
 
 void ValgrindSession::add_probe_variables(Environment& env) const {
-  const CallgrindOptions& caches = program_.target.callgrind;
+  const CallgrindOptions& options = program_.target.callgrind;
+  const bool is_callgrind = plan.tool == Tool::callgrind;
   const std::string directory = sandbox_.path();
   const protocol::Mode mode = {.meter = backend_for(plan.tool).meter(program_.target),
                                .scope = scope_for(plan),
                                .asks_before_main = can_fork_before_main(program_),
                                .skips_tests = plan.measures_setup(),
-                               .largest_cache_bytes = std::max(caches.ll.size, caches.d1.size),
-                               .shortest_line_bytes = std::min(caches.ll.line, caches.d1.line),
+                               .measures_branches = is_callgrind && options.measures_branches,
+                               .measures_stack = is_callgrind && options.measures_stack,
+                               .largest_cache_bytes = std::max(options.ll.size, options.d1.size),
+                               .shortest_line_bytes = std::min(options.ll.line, options.d1.line),
                                .directory = directory.c_str()};
   env[protocol::mode_variable] = protocol::to_text(mode).c_str();
   env[protocol::image_variable] = "000";

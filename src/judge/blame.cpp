@@ -195,6 +195,13 @@ Blame blame_for(Cost cost, std::uint64_t current, const TestResult& test,
   return blame;
 }
 
+Blame blame_for(const Metric& metric, const Counters& counters, const TestResult& test,
+                const TestResult* baseline) {
+  const Cost cost =
+      cost_behind(metric, counters, baseline != nullptr ? baseline->counters : Counters{});
+  return blame_for(cost, count_of(metric_of(cost), counters).value_or(0), test, baseline);
+}
+
 std::vector<CommonCause> common_causes(const std::vector<TestVerdict>& tests) {
   std::map<std::pair<std::string, std::string>, CommonCause> by_function;
   for (const TestVerdict& test : tests) {

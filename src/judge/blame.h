@@ -15,6 +15,10 @@ namespace grindgate {
 Blame blame_for(Cost cost, std::uint64_t current, const TestResult& test,
                 const TestResult* baseline, const SourceDiff* diff = nullptr);
 
+// The same for the cost that explains a metric, in the run of the test that had `counters`.
+Blame blame_for(const Metric& metric, const Counters& counters, const TestResult& test,
+                const TestResult* baseline);
+
 // The functions that are the first culprit of two or more regressed tests, sorted by the number of
 // tests.
 std::vector<CommonCause> common_causes(const std::vector<TestVerdict>& tests);

@@ -151,8 +151,8 @@ std::optional<MetricComparison> compare_metric(const Metric& metric, const Limit
     // so the whole cost is broken down instead.
     const bool was_over_ceiling = comparison.over_ceiling && !comparison.over_increase && before &&
                                   over_ceiling(limit, *before);
-    const auto total = count_of(metric_of(metric.cost), *best.counters).value_or(0);
-    comparison.blame = blame_for(metric.cost, total, test, was_over_ceiling ? nullptr : baseline);
+    comparison.blame =
+        blame_for(metric, *best.counters, test, was_over_ceiling ? nullptr : baseline);
   }
   return comparison;
 }

@@ -126,8 +126,7 @@ void judge_test_drift(TestVerdict& test, const std::vector<Stop>& stops, const B
     const auto found = limits.find(&metric);
     if (found == limits.end()) continue;
     const Limit& limit = found->second;
-    const bool is_main = metric.cost == Cost::ir || metric.cost == Cost::peak_heap;
-    if (!limit.max_drift && !is_main) continue;
+    if (!limit.max_drift && !is_main(metric)) continue;
     const Margin margin = limit.max_drift.value_or(drift_worth_a_notice);
     if (!has_risen(metric, *test.result, start.counters, margin, limit.noise_floor)) continue;
     const double first = value_of(metric, start.counters).value_or(0);
@@ -138,8 +137,7 @@ void judge_test_drift(TestVerdict& test, const std::vector<Stop>& stops, const B
                           value_of(metric, stops.back().counters).value_or(0), margin,
                           std::move(steps)};
       comparison.status = limit.severity == Severity::warn ? Status::warned : Status::broken;
-      const auto total = count_of(metric_of(metric.cost), test.result->counters).value_or(0);
-      comparison.blame = blame_for(metric.cost, total, *test.result, test.baseline);
+      comparison.blame = blame_for(metric, test.result->counters, *test.result, test.baseline);
       update_state(test);
     } else if (!steps.empty() && comparison.status == Status::unchanged &&
                notice.tests.size() == noted) {

@@ -17,11 +17,10 @@ namespace {
 
 using VerdictsById = std::map<std::string_view, const TestVerdict*>;
 
-// Misses jump when the data outgrows a cache, and mapped memory grows in large steps. So these are
-// judged only where a rule asks for it.
+// Misses jump when the data outgrows a cache, and memory is mapped and written in large steps. So
+// other metrics are judged only where a rule asks for it.
 bool grows_smoothly(const Metric& metric) {
-  return metric.cost != Cost::d1_misses && metric.cost != Cost::ll_misses &&
-         metric.cost != Cost::untracked_bytes;
+  return is_main(metric) || (metric.tool == Tool::massif && metric.cost != Cost::untracked_bytes);
 }
 
 bool asks_for_growth(const Limits& limits) {

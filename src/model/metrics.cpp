@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "util/format.h"
@@ -11,12 +12,13 @@
 namespace grindgate {
 namespace {
 
-std::optional<std::uint64_t> sum_of(const std::vector<Counter>& terms, const Counters& counters) {
+std::optional<std::uint64_t> sum_of(const std::vector<Counter>& terms, const Counters& counters,
+                                    const std::map<Cost, std::uint64_t>& weights = {}) {
   std::uint64_t sum = 0;
   for (const Counter term : terms) {
     const auto found = counters.find(term);
     if (found == counters.end()) return std::nullopt;
-    sum += found->second;
+    sum += found->second * (weights.empty() ? 1 : weights.at(info_of(term).cost.value()));
   }
   return sum;
 }
@@ -34,7 +36,7 @@ std::vector<Counter> counters_in(Cost cost) {
 Metric sum_metric(std::string_view key, std::string_view label, Unit unit, Cost cost,
                   std::vector<Counter> counted) {
   const Tool tool = info_of(counted.at(0)).tool;
-  return {key, label, unit, tool, cost, std::move(counted), {}};
+  return {key, label, unit, tool, cost, std::move(counted), {}, {}};
 }
 
 // A metric that is the sum of `counted` as a percentage of the sum of `per`.
@@ -48,6 +50,17 @@ Metric rate_metric(std::string_view key, std::string_view label, Cost cost,
 // The metric that has the name and the counters of `cost`.
 Metric cost_metric(Cost cost, std::string_view label, Unit unit) {
   return sum_metric(name_in(cost_names, cost), label, unit, cost, counters_in(cost));
+}
+
+// A metric that is a weighted sum of costs.
+Metric weighted_metric(std::string_view key, std::string_view label,
+                       std::map<Cost, std::uint64_t> weights) {
+  std::vector<Counter> counted;
+  for (const auto& [cost, weight] : weights)
+    std::ranges::copy(counters_in(cost), std::back_inserter(counted));
+  Metric metric = sum_metric(key, label, Unit::count, weights.begin()->first, std::move(counted));
+  metric.weights = std::move(weights);
+  return metric;
 }
 
 }  // namespace
@@ -69,6 +82,11 @@ std::span<const Metric> metrics() {
       cost_metric(Cost::allocated_bytes, "allocated bytes", Unit::bytes),
       cost_metric(Cost::leaked_bytes, "leaked bytes", Unit::bytes),
       cost_metric(Cost::untracked_bytes, "untracked memory", Unit::bytes),
+      cost_metric(Cost::syscalls, "system calls", Unit::count),
+      cost_metric(Cost::branch_misses, "branch misses", Unit::count),
+      sum_metric("peak_stack", "peak stack", Unit::bytes, Cost::peak_stack, {C::peak_stack}),
+      weighted_metric("estimated_cycles", "estimated cycles",
+                      {{Cost::ir, 1}, {Cost::d1_misses, 10}, {Cost::ll_misses, 100}}),
   };
   return table;
 }
@@ -81,8 +99,23 @@ const Metric* find_metric(std::string_view key) {
 
 const Metric& metric_of(Cost cost) { return *find_metric(name_in(cost_names, cost)); }
 
+bool is_main(const Metric& metric) {
+  return &metric == &metric_of(Cost::ir) || &metric == &metric_of(Cost::peak_heap);
+}
+
+Cost cost_behind(const Metric& metric, const Counters& now, const Counters& before) {
+  if (metric.weights.empty()) return metric.cost;
+  const auto change = [&](const Metric& of) {
+    return value_of(of, now).value_or(0) - value_of(of, before).value_or(0);
+  };
+  const double direction = change(metric) < 0 ? -1 : 1;
+  return std::ranges::max_element(metric.weights, {}, [&](const auto& term) {
+           return direction * change(metric_of(term.first)) * static_cast<double>(term.second);
+         })->first;
+}
+
 std::optional<std::uint64_t> count_of(const Metric& metric, const Counters& counters) {
-  return sum_of(metric.counted, counters);
+  return sum_of(metric.counted, counters, metric.weights);
 }
 
 std::optional<double> value_of(const Metric& metric, const Counters& counters) {

@@ -14,16 +14,20 @@ namespace grindgate {
 enum class Tool { callgrind, massif };
 inline constexpr std::array<std::string_view, 2> tool_names = {"callgrind", "massif"};
 
-// The costs that are attributed to functions. Each is also the metric of the same name.
+// The costs that are attributed to functions, but for the last two, which have no sites. Each is
+// also the metric of the same name. A stored call graph lists its costs in this order.
 #define GRINDGATE_COSTS(ROW) \
   ROW(ir)                    \
   ROW(d1_misses)             \
   ROW(ll_misses)             \
+  ROW(syscalls)              \
+  ROW(branch_misses)         \
   ROW(peak_heap)             \
   ROW(allocations)           \
   ROW(allocated_bytes)       \
   ROW(leaked_bytes)          \
-  ROW(untracked_bytes)
+  ROW(untracked_bytes)       \
+  ROW(peak_stack)
 
 // The counters that are stored for each test, with the fields of CounterInfo. Callgrind's events
 // come first, under callgrind's own names.
@@ -38,6 +42,10 @@ inline constexpr std::array<std::string_view, 2> tool_names = {"callgrind", "mas
   ROW(ILmr,            callgrind, Cost::ll_misses,       sum)  \
   ROW(DLmr,            callgrind, Cost::ll_misses,       sum)  \
   ROW(DLmw,            callgrind, Cost::ll_misses,       sum)  \
+  ROW(sysCount,        callgrind, Cost::syscalls,        sum)  \
+  ROW(Bcm,             callgrind, Cost::branch_misses,   sum)  \
+  ROW(Bim,             callgrind, Cost::branch_misses,   sum)  \
+  ROW(peak_stack,      callgrind, std::nullopt,          max)  \
   ROW(peak_heap,       massif,    Cost::peak_heap,       max)  \
   ROW(allocations,     massif,    Cost::allocations,     sum)  \
   ROW(allocated_bytes, massif,    Cost::allocated_bytes, sum)  \
@@ -93,6 +101,8 @@ struct Metric {
   Cost cost;  // the cost whose sites explain a change in it
   std::vector<Counter> counted;
   std::vector<Counter> per;  // empty unless it is a rate
+  // Unless this is empty, the metric is the sum of these costs, each times its weight.
+  std::map<Cost, std::uint64_t> weights;
 };
 
 // Every metric, in the order that reports show them.
@@ -100,6 +110,11 @@ std::span<const Metric> metrics();
 // Null for an unknown key.
 const Metric* find_metric(std::string_view key);
 const Metric& metric_of(Cost cost);
+// Whether it is the instructions or the peak heap, which reports mention even without a rule.
+bool is_main(const Metric& metric);
+// The cost whose sites explain the metric's change, or its whole value if `before` is empty. For a
+// weighted sum, that is the term which contributes most.
+Cost cost_behind(const Metric& metric, const Counters& now, const Counters& before);
 
 // The sum of the metric's `counted`: for a rate, its misses. Absent if one was not measured.
 std::optional<std::uint64_t> count_of(const Metric& metric, const Counters& counters);

@@ -40,6 +40,9 @@ struct CallgrindOptions {
   bool dump_instr = true;  // without it, inlined functions cannot be told apart
   bool collect_jumps = false;
   bool separate_threads = false;
+  // These two cost time, so they are set only if a rule names the metric.
+  bool measures_branches = false;
+  bool measures_stack = false;
 };
 
 struct MassifOptions {

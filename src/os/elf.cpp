@@ -90,6 +90,22 @@ std::string_view ElfFile::bytes_at(std::uint64_t address, std::size_t count) con
   return {};
 }
 
+std::vector<std::uint64_t> ElfFile::system_call_addresses() const {
+  using namespace std::string_view_literals;
+  // These are "svc 0" and "syscall".
+  const std::string_view instruction = architecture() == "aarch64" ? "\1\0\0\xd4"sv : "\x0f\5"sv;
+  std::vector<std::uint64_t> addresses;
+  GElf_Phdr segment;
+  for (int i = 0; gelf_getphdr(elf_, i, &segment) != nullptr; ++i) {
+    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_X) == 0) continue;
+    const std::string_view code = bytes_at(segment.p_vaddr, segment.p_filesz);
+    for (auto at = code.find(instruction); at != std::string_view::npos;
+         at = code.find(instruction, at + 1))
+      addresses.push_back(segment.p_vaddr + at);
+  }
+  return addresses;
+}
+
 bool ElfFile::has_zstd_sections() const {
   constexpr GElf_Word zstd = 2;  // ELFCOMPRESS_ZSTD, which older headers lack
   for (Elf_Scn* part = nullptr; (part = elf_nextscn(elf_, part)) != nullptr;) {

@@ -37,6 +37,9 @@ class ElfFile {
   std::string_view section(std::string_view name) const;
   // The bytes that are loaded at an address. Empty unless the file holds them all.
   std::string_view bytes_at(std::uint64_t address, std::size_t count) const;
+  // The sorted addresses at which its code has the bytes of the instruction for a system call. Some
+  // may lie inside other instructions.
+  std::vector<std::uint64_t> system_call_addresses() const;
   // Whether its debug sections are compressed with zstd.
   bool has_zstd_sections() const;
   // The file that its debug information was moved to, if it has none of its own and that file is

@@ -44,6 +44,7 @@ struct State {
   bool own_new_ran = false;          // whether the program's own operator new ran in the region
   bool own_new_used_malloc = false;  // whether it took memory from malloc there
   std::atomic_flag allocator_lock;
+  char* stack_top = nullptr;  // an address above every frame of the main thread
 };
 extern constinit State state;  // NOLINT(bugprone-dynamic-static-initializers)
 
@@ -101,6 +102,12 @@ void reopen_in_child();
 void remember_threads();
 // Tells the runner if a thread that began since then still has work to do. It may wait briefly.
 void report_running_threads();
+
+// stack.cpp
+// If the mode asks for it, starts to measure the stack's depth below the caller's frame.
+void watch_stack();
+// Sends the greatest depth since then to the runner.
+void report_stack();
 
 // mappings.cpp, which only protocol::heap_library has. In the others, these are null.
 __attribute__((weak, visibility("hidden"))) void begin_untracked_memory();

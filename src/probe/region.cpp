@@ -46,6 +46,7 @@ void open_region() {
   if (under_callgrind()) {
     start_instrumentation();
     if (first) reset_heap_and_caches(Phase::test);
+    watch_stack();
     state.in_region = true;
     VALGRIND_MONITOR_COMMAND("zero");
     return;
@@ -65,6 +66,7 @@ void close_region() {
   if (report_untracked_memory != nullptr) report_untracked_memory();
   state.in_region = false;
   if (under_callgrind()) {
+    report_stack();
     // Unlike CALLGRIND_DUMP_STATS, this covers every thread also with --separate-threads.
     VALGRIND_MONITOR_COMMAND("dump");
   } else {

@@ -93,15 +93,26 @@ void flush_caches() {
   sink = static_cast<short>(sink + sum);
 }
 
+// Callgrind predicts a conditional branch with a counter of two bits, which it picks by the last 7
+// outcomes and 7 bits of the address. Three branches that are not taken make any counter 0. It
+// predicts an indirect jump by the last target at an address with the same 9 bits.
+__attribute__((noinline)) void reset_branch_predictor() {
+  constexpr unsigned long histories = 128;
+  constexpr unsigned long turns_for_each = 3UL * 128;
+  for (unsigned long turn = 0; turn < histories * turns_for_each; ++turn)
+    arch::branch_at(turn % 512, turn / turns_for_each);
+}
+
 }  // namespace
 
 void reset_heap_and_caches(Phase phase) {
   if (state.mode.meter == Meter::heap || state.mode.meter == Meter::stacks) return;
   start_new_heap(phase);
+  if (state.mode.measures_branches && phase == Phase::test) reset_branch_predictor();
   // The caches are empty when instrumentation starts, so a whole program needs a flush only if it
-  // may be forked.
+  // may be forked, or after that reset.
   if (state.mode.meter != Meter::pages &&
-      (state.mode.scope != Scope::whole || state.mode.asks_before_main))
+      (state.mode.scope != Scope::whole || state.mode.asks_before_main || state.mode.measures_branches))
     flush_caches();
 }
 

@@ -193,6 +193,11 @@ GRINDGATE_EXPORT int __libc_start_main(Main main, int count, char** arguments, v
     // This padding puts main's frame at the same address, modulo 64 KiB, whatever their size.
     const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
     asm volatile("" : : "r"(alloca(here % (64 << 10) + 16)) : "memory");
+    // The padding must not count as used.
+    if (state.mode.measures_stack && state.in_region) {
+      report_stack();
+      watch_stack();
+    }
   }
   program_main = main;
   const bool asks_here = state.mode.asks_before_main && state.mode.scope != Scope::whole;

@@ -82,6 +82,7 @@ __attribute__((constructor)) void start(int, char** arguments, char** environmen
   state.mode = *mode;
   state.image = protocol::leading_number(image);
   state.pid = getpid();
+  state.stack_top = reinterpret_cast<char*>(arguments);
 
   // Valgrind 3.27 gives a wrong /proc/self/exe for a relative link, such as sh.
   std::array<char, PATH_MAX> program{};

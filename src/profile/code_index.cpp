@@ -34,6 +34,14 @@ Owner CodeIndex::owner_of(const std::string& object, const Frame& frame) {
   return owner_among(object, {frame});
 }
 
+const std::vector<std::uint64_t>& CodeIndex::system_calls_in(const std::string& object) {
+  const std::lock_guard lock(mutex_);
+  const auto [entry, is_new] = system_calls_.try_emplace(object);
+  if (is_new && find_system_calls_ && origin_of_object(object) != Origin::probe)
+    entry->second = find_system_calls_(object);
+  return entry->second;
+}
+
 const std::string& CodeIndex::name_of(const std::string& function) {
   const std::lock_guard lock(mutex_);
   const auto [entry, is_new] = names_.try_emplace(function);

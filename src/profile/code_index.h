@@ -46,9 +46,15 @@ class CodeIndex {
       std::function<std::vector<Frame>(const std::string& object, std::uint64_t address)>;
   // The address to which a direct call goes, given the address of its last byte; otherwise 0.
   using CallTarget = std::function<std::uint64_t(const std::string& object, std::uint64_t address)>;
+  // The sorted addresses of an object at which an instruction would be a system call.
+  using SystemCalls = std::function<std::vector<std::uint64_t>(const std::string& object)>;
   // Paths under `root` become relative to it.
-  CodeIndex(Lookup lookup, std::string root, CallTarget call_target = {})
-      : lookup_(std::move(lookup)), call_target_(std::move(call_target)), root_(std::move(root)) {}
+  CodeIndex(Lookup lookup, std::string root, CallTarget call_target = {},
+            SystemCalls find_system_calls = {})
+      : lookup_(std::move(lookup)),
+        call_target_(std::move(call_target)),
+        find_system_calls_(std::move(find_system_calls)),
+        root_(std::move(root)) {}
 
   // The owner according to the debug information; nothing if that does not describe the address.
   std::optional<Owner> owner_at(const std::string& object, std::uint64_t address);
@@ -56,6 +62,8 @@ class CodeIndex {
   std::optional<Owner> callee_at(const std::string& object, std::uint64_t address);
   // The owner according to the names in a profile.
   Owner owner_of(const std::string& object, const Frame& frame);
+  // The same as SystemCalls, with a cache.
+  const std::vector<std::uint64_t>& system_calls_in(const std::string& object);
   // The same as plain_name, with a cache.
   const std::string& name_of(const std::string& function);
   std::string_view shown_path(const std::string& file);
@@ -69,10 +77,12 @@ class CodeIndex {
 
   Lookup lookup_;
   CallTarget call_target_;
+  SystemCalls find_system_calls_;
   std::string root_;
   std::recursive_mutex mutex_;
   std::unordered_map<std::string, std::string> names_;
   std::map<std::string, std::string> paths_;
+  std::map<std::string, std::vector<std::uint64_t>> system_calls_;
   // Each inlined call has one entry, so that equal callers have equal pointers.
   std::map<std::tuple<const Owner*, std::string_view, std::string_view, int, bool, bool>, Owner>
       callers_;

@@ -30,6 +30,7 @@ std::optional<Message> parse_message(std::string_view line) {
     }
     case Event::fork:
     case Event::untracked:
+    case Event::stack:
     case Event::open: message.number = whole_number(text).value_or(0); break;
     default: message.path = text;
   }

@@ -49,6 +49,8 @@ struct Mode {
   Scope scope = Scope::nothing;
   bool asks_before_main = false;  // whether the probe stops at Point::main
   bool skips_tests = false;       // with Scope::whole, this leaves only the program's set-up
+  bool measures_branches = false;  // the probe then also resets the simulated branch predictor
+  bool measures_stack = false;
   // The probe flushes the simulated data caches by reading this much memory, line by line.
   unsigned long largest_cache_bytes = 0;
   unsigned long shortest_line_bytes = 0;
@@ -66,6 +68,8 @@ inline ModeText to_text(const Mode& mode) {
   text << "meter=" << static_cast<char>(mode.meter) << " scope=" << static_cast<char>(mode.scope);
   (text << " ask=").number(mode.asks_before_main ? 1 : 0);
   if (mode.skips_tests) text << " skip=1";
+  if (mode.measures_branches) text << " branch=1";
+  if (mode.measures_stack) text << " stack=1";
   (text << " cache=").number(mode.largest_cache_bytes);
   (text << " line=").number(mode.shortest_line_bytes);
   text << " dir=" << mode.directory;
@@ -91,6 +95,10 @@ inline std::optional<Mode> mode_from_text(const char* text) {
       mode.asks_before_main = leading_number(value) != 0;
     } else if (is("skip=")) {
       mode.skips_tests = leading_number(value) != 0;
+    } else if (is("branch=")) {
+      mode.measures_branches = leading_number(value) != 0;
+    } else if (is("stack=")) {
+      mode.measures_stack = leading_number(value) != 0;
     } else if (is("cache=")) {
       mode.largest_cache_bytes = leading_number(value);
     } else if (is("line=")) {

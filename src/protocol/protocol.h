@@ -48,6 +48,7 @@ enum class Event : char {
   no_exec = 'y',  // That exec failed.
   unseen = '!',   // The program's own operator new took memory that massif cannot see.
   untracked = 'u',  // The region took memory that massif cannot see. The text is its peak in bytes.
+  stack = 'k',      // The text is the greatest depth of the stack in the region, in bytes.
   library = 'L',    // A library was loaded with dlopen. The text is its path.
   thread = 'T',     // A thread that the region started had work left at the region's end.
   write = 'w',      // The process created a file or opened it for writing. The text is its path.

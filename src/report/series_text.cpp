@@ -52,9 +52,8 @@ std::string share_text(double share) {
 std::string how_it_grows(const SeriesVerdict& series) {
   std::vector<std::string> parts;
   for (const GrowthComparison& one : series.comparisons) {
-    const bool is_main = one.metric->cost == Cost::ir || one.metric->cost == Cost::peak_heap;
     const bool is_steep = one.growth.least > Growth::linearithmic;
-    if (!is_main && !is_steep && (!one.limit || one.limit_is_baseline)) continue;
+    if (!is_main(*one.metric) && !is_steep && (!one.limit || one.limit_is_baseline)) continue;
     const std::string& function = one.first_curve().function;
     parts.push_back(
         fmt::format("{} {}{}", one.metric->label, growth_text(one.growth),

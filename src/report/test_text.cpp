@@ -43,7 +43,7 @@ std::string calls_note(const BlameRow& row) {
 void write_culprits(TerminalWriter& writer, std::size_t indent, const MetricComparison& comparison,
                     std::size_t limit) {
   const auto& blame = comparison.blame;
-  if (comparison.metric->unit == Unit::rate) {
+  if (comparison.metric != &metric_of(comparison.blame.cost)) {
     const auto label = metric_of(blame.cost).label;
     writer.spans(indent, {{fmt::format("by {} ({} in all):", label, amount_of(blame, blame.total)),
                            Style::dim}});

@@ -32,6 +32,8 @@ std::vector<std::string> CallgrindBackend::arguments(const Target& target,
       // before the region would then count as the region's.
       "--skip-plt=no", "--I1=" + geometry(options.i1), "--D1=" + geometry(options.d1),
       "--LL=" + geometry(options.ll), "--dump-instr=" + yes_or_no(options.dump_instr),
+      "--collect-systime=" + yes_or_no(options.dump_instr),
+      "--branch-sim=" + yes_or_no(options.measures_branches),
       "--collect-jumps=" + yes_or_no(options.collect_jumps),
       "--separate-threads=" + yes_or_no(options.separate_threads)};
   const auto more = region_arguments(target, region);
@@ -49,6 +51,8 @@ ToolSettings CallgrindBackend::settings(const Target& target) const {
           {"LL", geometry(target.callgrind.ll)}};
 }
 
-std::string CallgrindBackend::why_unmeasured(const Metric&, const Target&) const { return ""; }
+std::string CallgrindBackend::why_unmeasured(const Metric& metric, const Target& target) const {
+  return metric.cost == Cost::syscalls && !target.callgrind.dump_instr ? "dump_instr is off" : "";
+}
 
 }  // namespace grindgate

@@ -8,6 +8,7 @@
 #include "backend/common.h"
 #include "backend/setup.h"
 #include "profile/calls.h"
+#include "profile/system_calls.h"
 #include "util/glob.h"
 #include "util/text.h"
 
@@ -90,9 +91,20 @@ void add_setup_figures(CallProfile& profile, const std::string& program, CodeInd
   figures.counters = {{Counter::Ir, 0}};
   for (Site& site : figures.sites) {
     figures.counters[Counter::Ir] += site.costs[Cost::ir];
-    site.costs[Cost::d1_misses] = site.costs[Cost::ll_misses] = 0;
+    site.costs = {{site.costs[Cost::ir]}};
   }
   figures.processes.clear();
+}
+
+void add_peak_stack(const FinishedRun& run, const CallProfile& profile, Figures& figures) {
+  if (!run.images[0]->peak_stack) return;
+  std::uint64_t& peak = figures.counters[Counter::peak_stack];
+  for (const Image* image : run.images) peak = std::max(peak, image->peak_stack.value_or(0));
+  if (std::ranges::any_of(profile.functions, [](const CalledFunction& function) {
+        return function.name->starts_with("pthread_create") && !function.positions.empty();
+      }))
+    figures.warnings.emplace_back(
+        "It starts a thread, and peak_stack covers only the main thread's stack.");
 }
 
 }  // namespace
@@ -121,10 +133,12 @@ Figures CallgrindBackend::collect(const FinishedRun& run, CodeIndex& index) cons
     figures.notes.emplace_back(
         "CALLGRIND_START_INSTRUMENTATION empties the caches, so data that was read before it "
         "misses again.");
+  if (run.target.callgrind.dump_instr) recount_system_calls(profile, index);
   if (region.kind == RegionKind::setup) {
     add_setup_figures(profile, run.images[0]->path, index, figures);
   } else {
     add_call_figures(profile, run.images[0]->path, index, figures);
+    add_peak_stack(run, profile, figures);
   }
   return figures;
 }

@@ -44,6 +44,19 @@ __attribute__((always_inline)) inline void add_strided(short& sum, const char*& 
                : "r"(stride), "n"(Loads));
 }
 
+// Here callgrind ignores the lowest 2 bits of an address, and the places are 3 instructions apart.
+__attribute__((always_inline)) inline void branch_at(unsigned long place, unsigned long history) {
+  asm volatile(
+      "adr x9, 2f\n add %0, %0, x9\n adr x9, 3f\n"
+      ".rept 7\n tbnz %1, 0, 1f\n nop\n 1: lsr %1, %1, 1\n .endr\n"
+      "br %0\n"
+      "2: .rept 512\n cbnz %1, 1f\n nop\n 1: br x9\n .endr\n"
+      "3:"
+      : "+r"(place *= 12), "+r"(history)
+      :
+      : "x9");
+}
+
 void prepare_code_for_callgrind();
 
 }  // namespace grindgate::probe::arch

@@ -85,6 +85,21 @@ __attribute__((always_inline)) inline void add_strided(short& sum, const char*& 
                : "r"(stride), "n"(Loads));
 }
 
+// Takes a branch for each of the 7 bits of `history` that is set. Then it passes a branch that is
+// not taken and an indirect jump, at one of 512 places. The places are an odd number of bytes apart,
+// so they have every combination of the lowest 9 bits of an address.
+__attribute__((always_inline)) inline void branch_at(unsigned long place, unsigned long history) {
+  asm volatile(
+      "lea 2f(%%rip), %%rdx\n add %%rdx, %%rax\n lea 3f(%%rip), %%rdx\n"
+      ".rept 7\n shr %%ecx\n jc 1f\n nop\n 1:\n .endr\n"
+      "jmp *%%rax\n"
+      "2: .rept 512\n test %%ecx, %%ecx\n jnz 1f\n nop\n 1: jmp *%%rdx\n .endr\n"
+      "3:"
+      : "+a"(place *= 7), "+c"(history)
+      :
+      : "rdx", "cc");
+}
+
 // Works around callgrind's mistakes in following the calls of the loaded code. It makes none here.
 inline void prepare_code_for_callgrind() {}
 

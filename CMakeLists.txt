@@ -6,6 +6,7 @@ if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
 endif()
 
 project(grindgate VERSION 0.1.0 LANGUAGES CXX
+  HOMEPAGE_URL "https://github.com/OWNER/grindgate"
   DESCRIPTION "A CI gate on the instructions, heap and cache misses of C and C++ tests")
 
 include(cmake/Architecture.cmake)
@@ -22,6 +23,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 add_subdirectory(src)
 include(cmake/Packages.cmake)

@@ -93,6 +93,8 @@ runs:
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_HISTORY: ${{ inputs.history }}
         INPUT_CACHE: ${{ inputs.cache }}
+        # It is read here because, after a step that uses another action, it can name that one.
+        ACTION_REPOSITORY: ${{ github.action_repository }}
         INPUT_FAIL_ON_REGRESSION: ${{ inputs.fail-on-regression }}
 
     - name: Restore grindgate
@@ -111,6 +113,7 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
       env:
         PREFIX: ${{ steps.prepare.outputs.prefix }}
+        ACTION_REPOSITORY: ${{ steps.prepare.outputs.repository }}
         INPUT_RESULTS: ${{ inputs.results }}
 
     # actions/cache alone would save at the job's end, and not after a failed gate.

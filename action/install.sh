@@ -6,23 +6,26 @@ source "${BASH_SOURCE%/*}/common.sh"
 
 [[ -z $PREFIX ]] || PATH=$PREFIX/bin:$PATH
 
-is_ready() {
-  grindgate --version && { [[ $INPUT_RESULTS ]] || valgrind --version; }
-} > /dev/null 2>&1
+runs() { "$1" --version > /dev/null 2>&1; }
 
 for tool in jq curl; do
   command -v "$tool" > /dev/null || fail "The action needs $tool; install it in an earlier step."
 done
 
-if ! is_ready; then
+[[ -z $PREFIX ]] || runs grindgate || bash "${BASH_SOURCE%/*}/download.sh"
+
+packages=
+[[ $INPUT_RESULTS ]] || runs valgrind || packages=run
+runs grindgate || packages=build
+if [[ $packages ]]; then
   echo "::group::Install packages"
-  bash "$GITHUB_ACTION_PATH/scripts/install-packages" build ||
+  bash "$GITHUB_ACTION_PATH/scripts/install-packages" "$packages" ||
     fail "The packages could not be installed. Outside Debian and Ubuntu, put grindgate and \
 valgrind on PATH first."
   echo "::endgroup::"
 fi
 
-if [[ $PREFIX ]] && ! grindgate --version > /dev/null 2>&1; then
+if [[ $PREFIX ]] && ! runs grindgate; then
   echo "::group::Build grindgate"
   # The job's compiler and flags are meant for its own code.
   unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS DESTDIR "${!CMAKE_@}"

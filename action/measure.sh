@@ -4,6 +4,7 @@
 # shellcheck source=action/common.sh
 source "${BASH_SOURCE%/*}/common.sh"
 
+trust_workspace
 base_ref=${INPUT_BASE_REF:-$(cd -- "$INPUT_WORKING_DIRECTORY" && bash "${BASH_SOURCE%/*}/base-ref.sh")}
 cd -- "$INPUT_WORKING_DIRECTORY"
 out=$STATE/out

@@ -5,6 +5,8 @@
 source "${BASH_SOURCE%/*}/common.sh"
 
 [[ $RUNNER_OS == Linux ]] || fail "grindgate needs a Linux runner, not $RUNNER_OS."
+[[ $RUNNER_ARCH =~ ^(X64|ARM64)$ ]] ||
+  fail "grindgate needs an x86-64 or an aarch64 runner, not $RUNNER_ARCH."
 case $GITHUB_EVENT_NAME in
   pull_request_target | workflow_run)
     [[ $INPUT_RESULTS ]] || fail "On $GITHUB_EVENT_NAME the checkout is not the pull request, or \
@@ -47,16 +49,8 @@ if [[ ${INPUT_CACHE,,} == true && -z $INPUT_RESULTS ]]; then
 fi
 
 if ! command -v grindgate > /dev/null; then
-  # A branch or a tag moves, and a local action has no revision, so the sources name the build.
-  digest=$(
-    cd "$GITHUB_ACTION_PATH"
-    {
-      find . -maxdepth 1 \( -name CMakeLists.txt -o -name action -o -name cmake -o -name config \
-        -o -name include -o -name src \) -exec find {} -type f -print0 \; |
-        LC_ALL=C sort -z | xargs -0 sha256sum
-      cat /etc/os-release
-    } | sha256sum
-  )
+  digest=$(bash "${BASH_SOURCE%/*}/sources.sh" | cat - /etc/os-release | sha256sum)
+  output repository "$ACTION_REPOSITORY"
   output prefix "$RUNNER_TEMP/grindgate"
   output cache-key "grindgate-$RUNNER_ARCH-${ImageOS:-}-${ImageVersion:-}-${digest:0:32}"
 fi

@@ -4,6 +4,7 @@
 # shellcheck source=action/common.sh
 source "${BASH_SOURCE%/*}/common.sh"
 
+trust_workspace
 cd -- "$INPUT_WORKING_DIRECTORY"
 
 # The token goes through the environment, since any process can read another's arguments. The empty

@@ -27,7 +27,7 @@ function(grindgate_folder name)
   grindgate_check_includes(${target} ${arg_USES})
   list(TRANSFORM arg_USES PREPEND grindgate_)
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/src")
-  target_link_libraries(${target} PUBLIC fmt::fmt ${arg_USES} PRIVATE ${arg_LIBRARIES})
+  target_link_libraries(${target} PUBLIC ${libfmt} ${arg_USES} PRIVATE ${arg_LIBRARIES})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${GRINDGATE_UNITY}
     UNITY_BUILD_BATCH_SIZE 0)
 endfunction()

@@ -19,9 +19,22 @@ install(EXPORT grindgate-targets NAMESPACE grindgate:: DESTINATION "${package}")
 install(FILES cmake/grindgate-config.cmake cmake/Grindgate.cmake cmake/GrindgateResults.cmake
   "${PROJECT_BINARY_DIR}/grindgate-config-version.cmake" DESTINATION "${package}")
 
-configure_file(docs/grindgate.1.in grindgate.1 @ONLY)
-install(FILES "${PROJECT_BINARY_DIR}/grindgate.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
-install(DIRECTORY docs/ TYPE DOC FILES_MATCHING PATTERN *.md)
+# Installs what "grindgate generate `what`" prints as the file `name` in `folder`.
+function(grindgate_install_generated what folder name)
+  add_custom_command(OUTPUT generated.${what} COMMAND grindgate generate ${what} > generated.${what}
+    DEPENDS grindgate COMMENT "Generating ${name}")
+  add_custom_target(grindgate_${what} ALL DEPENDS generated.${what} COMMENT "Checking ${name}")
+  install(FILES "${PROJECT_BINARY_DIR}/generated.${what}" DESTINATION "${folder}" RENAME ${name})
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  set(data "${CMAKE_INSTALL_DATADIR}")
+  grindgate_install_generated(man "${CMAKE_INSTALL_MANDIR}/man1" grindgate.1)
+  grindgate_install_generated(bash "${data}/bash-completion/completions" grindgate)
+  grindgate_install_generated(zsh "${data}/zsh/vendor-completions" _grindgate)
+  grindgate_install_generated(fish "${data}/fish/vendor_completions.d" grindgate.fish)
+endif()
+install(DIRECTORY docs/ TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.png)
 install(DIRECTORY config/ DESTINATION "${CMAKE_INSTALL_DATADIR}/grindgate")
 
 set(CPACK_GENERATOR DEB TGZ)

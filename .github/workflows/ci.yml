@@ -31,6 +31,7 @@ jobs:
           init-shell: none
       - run: scripts/test
       - run: scripts/lint
+      - run: scripts/compat --short
 
   example:
     runs-on: ubuntu-24.04

@@ -27,5 +27,7 @@ Action define_bisect(Flags& flags);
 Action define_import(Flags& flags);
 Action define_init(Flags& flags);
 Action define_doctor(Flags& flags);
+// `commands` is read when the action runs.
+Action define_generate(Flags& flags, const std::vector<CommandHelp>& commands);
 
 }  // namespace grindgate

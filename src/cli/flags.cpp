@@ -5,6 +5,8 @@
 
 #include <cstdlib>
 
+#include "util/text.h"
+
 namespace grindgate {
 namespace {
 
@@ -53,7 +55,8 @@ void Flags::number(const char* name, const char* type, const char* help,
 
 void Flags::choice(const char* name, const char* help, const std::vector<std::string>& choices,
                    const Handler& handle) {
-  add_single(parser_, name, "", help, handle)->check(CLI::IsMember(choices));
+  CLI::Option* option = add_single(parser_, name, join(choices, "|").c_str(), help, handle);
+  option->check(CLI::IsMember(choices).description(""))->required(option->get_positional());
 }
 
 void Flags::list(const char* name, const char* type, const char* help,
@@ -78,6 +81,20 @@ void Flags::operands(const char* name, const char* help, std::vector<std::string
   CLI::Option* operands =
       parser_.add_option(name, values, help)->type_name("")->required(count != Count::any);
   if (count == Count::one) operands->expected(1);
+}
+
+CommandHelp Flags::help() const {
+  CommandHelp command{parser_.get_name(), parser_.get_description(), {}, takes_arguments_};
+  for (const CLI::Option* option : parser_.get_options()) {
+    if (option == parser_.get_help_ptr()) continue;
+    const std::string names = option->get_name(option->get_positional(), !option->get_positional());
+    FlagHelp flag{{}, option->get_type_name(), option->get_description()};
+    for (const std::string_view name : split(names, ',')) flag.names.emplace_back(name);
+    if (option->get_expected_max() == 0) flag.value.clear();
+    flag.repeats = option->get_expected_max() > 1;
+    command.flags.push_back(std::move(flag));
+  }
+  return command;
 }
 
 std::vector<std::string> Flags::typed(const char* name) const {

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "report/command_help.h"
+
 namespace CLI {
 class App;
 }
@@ -38,6 +40,7 @@ class Flags {
               int least, int most);
   void number(const char* name, const char* type, const char* help, std::optional<double>& value,
               double least, double most);
+  // With a name that has no dashes, it is a required operand.
   void choice(const char* name, const char* help, const std::vector<std::string>& choices,
               const Handler& handle);
   // A flag that may be repeated. With a delimiter, each value is a list.
@@ -57,6 +60,8 @@ class Flags {
   }
   bool takes_arguments() const { return takes_arguments_; }
 
+  // The command and all that has been declared for it.
+  CommandHelp help() const;
   // What was typed for a flag or for the operands, even if parsing failed.
   std::vector<std::string> typed(const char* name) const;
 

@@ -42,11 +42,9 @@ class CommandLineParser {
     app_.footer(
         "Exit codes: 0 passed, 1 over budget, 2 bad usage, config or baseline,\n"
         "3 something could not be measured or compared.");
-    for (const CommandRow& row : command_table) {
-      CLI::App& parser = *app_.add_subcommand(row.name, row.help);
-      Subcommand& command = commands_.emplace_back(Subcommand{&parser, {parser, arguments_}});
-      command.action = row.define(command.flags);
-    }
+    for (const CommandRow& row : command_table) add_command(row.name, row.help, row.define);
+    add_command("generate", "Print the man page, or a shell's completions",
+                [this](Flags& flags) { return define_generate(flags, help_); });
   }
 
   ExitCode run(std::vector<std::string> argv, Console& console) {
@@ -81,6 +79,14 @@ class CommandLineParser {
     Action action;
   };
 
+  void add_command(const char* name, const char* help,
+                   const std::function<Action(Flags&)>& define) {
+    CLI::App& parser = *app_.add_subcommand(name, help);
+    Subcommand& command = commands_.emplace_back(Subcommand{&parser, {parser, arguments_}});
+    command.action = define(command.flags);
+    help_.push_back(command.flags.help());
+  }
+
   const Subcommand* chosen() const {
     const auto given = app_.get_subcommands();
     return given.empty() ? nullptr : &*std::ranges::find(commands_, given[0], &Subcommand::parser);
@@ -90,6 +96,7 @@ class CommandLineParser {
                 "grindgate"};
   std::vector<std::string> arguments_;  // after "--"
   std::deque<Subcommand> commands_;
+  std::vector<CommandHelp> help_;
 };
 
 ExitCode grindgate_main(std::vector<std::string> argv) {

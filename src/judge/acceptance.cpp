@@ -36,8 +36,11 @@ void accept_test(TestVerdict& test, Review& review) {
   const TestVerdict before = test;
   for (MetricComparison& comparison : test.comparisons) {
     if (!is_acceptable_rise(comparison)) continue;
-    comparison = {comparison.metric, comparison.current, comparison.baseline, Status::unchanged,
-                  comparison.max};
+    comparison = {.metric = comparison.metric,
+                  .current = comparison.current,
+                  .baseline = comparison.baseline,
+                  .status = Status::unchanged,
+                  .max = comparison.max};
   }
   if (test.state == TestState::missing) {
     test.fails = false;

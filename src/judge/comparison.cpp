@@ -129,9 +129,9 @@ std::optional<MetricComparison> compare_metric(const Metric& metric, const Limit
   });
   MetricComparison comparison{.metric = &metric,
                               .current = best.value,
-                              .max = limit.max,
                               .over_ceiling = over_ceiling(limit, best),
                               .over_increase = has_moved(limit, before, best, 1),
+                              .max = limit.max,
                               .headroom = headroom_of(limit, before, best),
                               .spread = spread};
   if (comparison.over_ceiling || comparison.over_increase) {

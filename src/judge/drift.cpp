@@ -133,9 +133,9 @@ void judge_test_drift(TestVerdict& test, const std::vector<Stop>& stops, const B
     auto steps = steps_of(metric, stops, start.stop);
     if (limit.max_drift &&
         has_risen(metric, *test.result, stops.back().counters, {}, floor_of_a_step(limit))) {
-      comparison.drift = {start.commit->commit, first,
-                          value_of(metric, stops.back().counters).value_or(0), margin,
-                          std::move(steps)};
+      comparison.drift = std::make_shared<Drift>(
+          Drift{start.commit->commit, first, value_of(metric, stops.back().counters).value_or(0),
+                margin, std::move(steps)});
       comparison.status = limit.severity == Severity::warn ? Status::warned : Status::broken;
       comparison.blame = blame_for(metric, test.result->counters, *test.result, test.baseline);
       update_state(test);

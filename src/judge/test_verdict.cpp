@@ -64,7 +64,8 @@ void judge_measured(const TestResult& test, const Budgets& budgets, TestVerdict&
   const Limits limits = limits_for(budgets, test.id);
   const Limit no_limit;
   if (did_nothing(test, verdict.baseline)) verdict.cause = NoInstructionsExecuted{};
-  verdict.comparisons.reserve(metrics().size());
+  verdict.comparisons.reserve(std::ranges::count_if(
+      metrics(), [&](const Metric& metric) { return is_measured(metric, test.counters); }));
   for (const Metric& metric : metrics()) {
     const auto found = limits.find(&metric);
     const bool limited = found != limits.end();

@@ -109,9 +109,12 @@ Cost cost_behind(const Metric& metric, const Counters& now, const Counters& befo
     return value_of(of, now).value_or(0) - value_of(of, before).value_or(0);
   };
   const double direction = change(metric) < 0 ? -1 : 1;
-  return std::ranges::max_element(metric.weights, {}, [&](const auto& term) {
-           return direction * change(metric_of(term.first)) * static_cast<double>(term.second);
-         })->first;
+  return std::ranges::max_element(metric.weights, {},
+                                  [&](const auto& term) {
+                                    return direction * change(metric_of(term.first)) *
+                                           static_cast<double>(term.second);
+                                  })
+      ->first;
 }
 
 std::optional<std::uint64_t> count_of(const Metric& metric, const Counters& counters) {

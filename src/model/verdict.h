@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -104,17 +105,18 @@ struct MetricComparison {
   double current = 0;  // from the best run, if there were several
   std::optional<double> baseline;
   Status status = Status::unchanged;
-  std::optional<double> max;           // the ceiling, if there is one
-  std::optional<Margin> max_increase;  // absent without a baseline, since it cannot apply
   bool over_ceiling = false;           // `max` is exceeded, which a new baseline does not fix
   bool over_increase = false;          // `max_increase` is exceeded
+  std::optional<double> max;           // the ceiling, if there is one
+  std::optional<Margin> max_increase;  // absent without a baseline, since it cannot apply
   std::optional<double> headroom;  // the unused percentage of the nearest limit; may be negative
   // The rise in the count that is noise. It is present if it allows more than `max_increase` does.
   std::optional<double> noise_floor;
   std::optional<Spread> spread;  // present if the runs gave different values
   Blame blame;                   // empty if the status is `unchanged`
-  std::optional<Drift> drift;    // present if `max_drift` is exceeded, and this change adds to it
-  std::vector<double> trend;     // its recorded values, oldest first; only if it moved
+  // Set if `max_drift` is exceeded, and this change adds to it.
+  std::shared_ptr<const Drift> drift;
+  std::vector<double> trend;  // its recorded values, oldest first; only if it moved
 };
 
 // In the order that reports list them. `error` is a test that could not be measured or compared.

@@ -112,7 +112,8 @@ void reset_heap_and_caches(Phase phase) {
   // The caches are empty when instrumentation starts, so a whole program needs a flush only if it
   // may be forked, or after that reset.
   if (state.mode.meter != Meter::pages &&
-      (state.mode.scope != Scope::whole || state.mode.asks_before_main || state.mode.measures_branches))
+      (state.mode.scope != Scope::whole || state.mode.asks_before_main ||
+       state.mode.measures_branches))
     flush_caches();
 }
 

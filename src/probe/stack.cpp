@@ -1,5 +1,5 @@
-// Measures how deep the main thread's stack gets. The unused stack is filled with a pattern, and the
-// lowest word that has lost it marks the peak.
+// Measures how deep the main thread's stack gets. The unused stack is filled with a pattern, and
+// the lowest word that has lost it marks the peak.
 
 #include <alloca.h>
 
@@ -12,8 +12,8 @@ namespace grindgate::probe {
 namespace {
 
 constexpr std::uint64_t pattern = 0xa5c3'5a3c'a5c3'5a3c;
-// The stack is grown by this much first. Pages that it gains later have no pattern, so a deeper peak
-// is rounded up to a whole page. It is half the smallest stack that the config allows.
+// The stack is grown by this much first. Pages that it gains later have no pattern, so a deeper
+// peak is rounded up to a whole page. It is half the smallest stack that the config allows.
 constexpr std::size_t filled_bytes = 512 << 10;
 // The frames of the functions below, which are in use while the stack is filled.
 constexpr std::size_t own_bytes = 256;
@@ -23,7 +23,8 @@ char* start = nullptr;
 
 // Valgrind maps the stack's pages as they are needed, and maps nothing just below them.
 std::uint64_t* lowest_mapped_word() {
-  char* page = state.stack_top - reinterpret_cast<std::uintptr_t>(state.stack_top) % arch::page_bytes;
+  char* page =
+      state.stack_top - reinterpret_cast<std::uintptr_t>(state.stack_top) % arch::page_bytes;
   unsigned char is_resident = 0;
   while (raw_syscall(SYS_mincore, reinterpret_cast<long>(page - arch::page_bytes), 1,
                      reinterpret_cast<long>(&is_resident)) == 0)

@@ -158,8 +158,7 @@ Value pack_flame(Packer& p, const FlameGraph& graph) {
 std::vector<FlameGraph> flames_of(const TestVerdict& test) {
   if (test.comparisons.empty() || test.result->attribution.sites.empty()) return {};
   std::vector<Cost> costs;
-  for (const auto* comparison : deciding_comparisons(test))
-    costs.push_back(comparison->blame.cost);
+  for (const auto* comparison : deciding_comparisons(test)) costs.push_back(comparison->blame.cost);
   const std::size_t frames = costs.empty() ? html_quiet_frames : html_frames;
   costs.insert(costs.end(),
                {Cost::ir, Cost::d1_misses, Cost::ll_misses, Cost::peak_heap, Cost::allocations});

@@ -54,7 +54,7 @@ It records each push in the repository's history, so it does not need the baseli
 {}      steps:
         - uses: actions/checkout@v7
 {}        - run: bash -ec "$BUILD"
-{}        - uses: OWNER/grindgate@main
+{}        - uses: {}@main
           with:
             history: true
             base-build-command: ${{{{ env.BUILD }}}}
@@ -63,8 +63,8 @@ It records each push in the repository's history, so it does not need the baseli
       entry(8, "BUILD", hints.build_command.empty() ? "make" : hints.build_command),
       hints.needs_meson ? "        - run: sudo apt-get update && sudo apt-get install -y meson\n"
                         : "",
-      entry(10, "working-directory", hints.directory), entry(12, "config", hints.config),
-      entry(12, "working-directory", hints.directory));
+      entry(10, "working-directory", hints.directory), GRINDGATE_REPOSITORY,
+      entry(12, "config", hints.config), entry(12, "working-directory", hints.directory));
 }
 
 std::string setup_steps(const InitHints& hints) {

@@ -1,6 +1,7 @@
 #include "report/markdown_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

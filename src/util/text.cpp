@@ -1,6 +1,7 @@
 #include "util/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utf8.h>
 
 #include <algorithm>

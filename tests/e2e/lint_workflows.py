@@ -13,9 +13,10 @@ def test_every_workflow_passes_actionlint(tmp_path: Path) -> None:
     shutil.copy(ROOT / "action.yml", tmp_path)
     check("git", "init", tmp_path)
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
-        blocks = re.findall(r"^```yaml\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+        blocks = re.findall(r"(?:^```yaml|\.yml <<'END')\n(.*?)^(?:```|END)", page.read_text(),
+                            re.DOTALL | re.MULTILINE)
         for i, block in enumerate(block for block in blocks if "runs-on:" in block):
             (workflows / f"{page.stem}-{i}.yml").write_text(
-                re.sub(r"OWNER/grindgate@\S+", "./", block))
+                re.sub(r"[\w-]+/grindgate@\S+", "./", block))
     assert len(list(workflows.iterdir())) >= 4
     check("actionlint", cwd=tmp_path)

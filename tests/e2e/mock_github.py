@@ -27,6 +27,7 @@ class GitHub:
     comments: list[dict[str, Any]] = field(default_factory=list)
     requests: list[tuple[str, str]] = field(default_factory=list)
     errors: dict[str, list[Reply]] = field(default_factory=dict)  # the next replies, by method
+    files: dict[str, bytes] = field(default_factory=dict)  # of releases, by path
 
     def add(self, body: str, user: dict[str, str]) -> dict[str, Any]:
         self.comments.append({"id": 4_000_000_001 + len(self.comments), "body": body, "user": user})
@@ -47,6 +48,8 @@ class GitHub:
         url, issues = urlsplit(target), f"/repos/{REPOSITORY}/issues"
         if self.errors.get(method):
             return self.errors[method].pop(0)
+        if "/releases/download/" in target:
+            return (200, {}, self.files[target]) if target in self.files else (404, {}, b"")
         if authorization != f"Bearer {TOKEN}":
             return 401, {}, {"message": "Bad credentials"}
         if url.path == "/user":

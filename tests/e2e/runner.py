@@ -81,8 +81,9 @@ def pull_request(origin: Repo) -> Event:
         "base": {"sha": origin.git("merge-base", "main", "change")}}})
 
 
-def context_for(event: Event, inputs: dict[str, str]) -> dict[str, str]:
-    context = {"github.token": TOKEN, "github.event_name": event.name}
+def context_for(event: Event, inputs: dict[str, str], repository: str = "") -> dict[str, str]:
+    context = {"github.token": TOKEN, "github.event_name": event.name,
+               "github.action_repository": repository}
     for name, spec in ACTION["inputs"].items():
         default = expand(spec["default"], context)
         context[f"inputs.{name}"] = inputs.pop(name.replace("-", "_"), default)
@@ -124,6 +125,7 @@ class Runner:
     path: str = f"{GRINDGATE.parent}:{os.environ['PATH']}"
     env: dict[str, str] = field(default_factory=dict)  # of the job
     broken: tuple[str, ...] = ()  # other actions that fail
+    action_repository: str = ""  # empty for an action that is used by its path
 
     @property
     def artifacts(self) -> Path:
@@ -196,7 +198,8 @@ class Runner:
 
     def __call__(self, workspace: Repo, event: Event, **inputs: str) -> Job:
         """Uses the action. An underscore in an input's name stands for a hyphen."""
-        job, context, env = Job(), context_for(event, inputs), self.environment(workspace, event)
+        job, env = Job(), self.environment(workspace, event)
+        context = context_for(event, inputs, self.action_repository)
         for step in ACTION["runs"]["steps"]:
             outcome = "skipped"
             if not job.failed and evaluate(step.get("if", "'true'"), context):

@@ -1,6 +1,7 @@
 """The action from checkout to verdict, with real git, builds and Valgrind."""
 
 import json
+import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 from git_project import BUILD, CONFIG, SPIN_LINE, Repo, source
-from harness import Gate
+from harness import Gate, check
 from mock_github import TOKEN, serve
 from runner import COMMAND_FILES, Event, Job, Runner, commands_in, pull_request
 
@@ -161,6 +162,39 @@ def test_tests_and_the_bases_build_see_no_token_and_give_no_commands(
         assert "CI=true" in seen and TOKEN not in seen
         assert not any(f"{name}=" in seen for name in COMMAND_FILES)
     assert {command.name for command in commands_in(job.log)} == {"error"}
+
+
+def give_away(runner: Runner, work: Repo) -> Repo:
+    """Makes the checkout another user's, as it is for a job in a container."""
+    if os.geteuid() == 0:
+        check("chown", "-R", "65534", work.folder)
+    else:
+        # Only root can do that. This is git's own way to pretend it.
+        runner.env = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+    return work
+
+
+def test_a_job_in_a_container_has_its_base_its_review_and_its_history(
+        runner: Runner, origin: Repo) -> None:
+    def job_in_container(event: Event, **inputs: str) -> Job:
+        work = runner.checkout(origin, event.ref).build()
+        return runner(give_away(runner, work), event, **inputs)
+
+    def accept_and_commit() -> None:
+        gate = Gate(origin.build().folder)
+        gate("run")
+        gate("accept").expect(0)
+        origin.commit({})
+
+    accept_and_commit()
+    job = job_in_container(Event("push", "refs/heads/main", {}), history="true").expect("passed")
+    assert not job.annotations("warning") and origin.git("for-each-ref", "refs/grindgate")
+    origin.branch(SLOWER)
+    accept_and_commit()
+    event = pull_request(origin)
+    job_in_container(event).expect("passed")
+    assert "pass only because the baseline" in runner.github.comments[0]["body"]
+    job_in_container(event, base_build_command=BUILD).expect("regressed")
 
 
 def test_binaries_are_globs_from_the_working_directory(runner: Runner, origin: Repo) -> None:

@@ -152,6 +152,12 @@ def test_a_bad_input_fails_and_is_named(pull: Pull, inputs: dict[str, str], phra
     assert {command.name for command in commands_in(job.log)} == {"error"}
 
 
+def test_another_architecture_is_refused_before_any_build(pull: Pull) -> None:
+    pull.runner.env = {"RUNNER_ARCH": "ARM"}
+    job = pull.run(100_000).expect("error")
+    assert job.says("error", "x86-64 or an aarch64 runner, not ARM") and job.used == []
+
+
 def test_pull_request_target_is_refused(pull: Pull) -> None:
     job = pull.runner(pull.work, Event("pull_request_target", "refs/heads/main", {}))
     assert job.expect("error").says("error", "Use pull_request")

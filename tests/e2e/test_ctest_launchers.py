@@ -3,6 +3,7 @@
 import signal
 
 import pytest
+from catch2 import prefix_of
 from cmake_projects import Project
 from harness import GRINDGATE, Gate, build, in_background, wait_until
 
@@ -23,14 +24,15 @@ def test_a_launcher_is_not_counted(gate: Gate, command: str) -> None:
 def test_a_name_that_discovery_mangled_is_named(gate: Gate) -> None:
     project = Project.written("""
         enable_language(CXX)
-        find_package(Catch2 REQUIRED)
+        find_package(Catch2 2 REQUIRED)
         include(Catch)
         add_executable(t t.cpp)
-        target_link_libraries(t Catch2WithMain)
+        target_link_libraries(t Catch2::Catch2)
         catch_discover_tests(t)""", gate.folder)
     (project.source / "t.cpp").write_text(
-        '#include <catch2/catch.hpp>\nTEST_CASE("in [0, 1)") {}\nTEST_CASE("last") {}\n')
-    project.configure().expect(0)
+        '#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n'
+        'TEST_CASE("in [0, 1)") {}\nTEST_CASE("last") {}\n')
+    project.configure(f"-DCMAKE_PREFIX_PATH={prefix_of(2)}").expect(0)
     project.make().expect(0)
     gate("list", "--ctest", project.build).expect(3, 'mangled the name of the case "in [0, 1)"')
 

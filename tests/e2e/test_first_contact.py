@@ -17,7 +17,7 @@ def test_init_writes_a_gate_that_passes(gate: Gate) -> None:
     arguments = ("init", 'odd: "name"', "--name", "unit", "--env", "A=b: c", "--",
                  "--gtest_filter=*InBody")
     run = gate(*arguments).expect(0, "with 1 test", "The gate takes about",
-                                  "uses: OWNER/grindgate", "history: true")
+                                  "/grindgate@main", "history: true")
     assert "too small" not in run.output and "grindgate_add_tests" not in run.output
     gate("show", "*InBody").expect(0, "instructions")
     gate("run").expect(0, "1 unchanged")

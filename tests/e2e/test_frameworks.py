@@ -1,30 +1,19 @@
 """One contract for every test framework."""
 
-from pathlib import Path
-
 import pytest
-from harness import GTEST, ROOT, Gate, build, check
+from catch2 import catch2_flags
+from harness import GTEST, Gate, build
 
 FLAGS = {
     "gtest": GTEST,
-    "catch2": ("-DCATCH2", "-lCatch2WithMain"),
     "doctest": ("-DDOCTEST", "-O0"),
     "boost": ("-DBOOST", "-O0", "-lboost_unit_test_framework"),
 }
 
 
-def catch3_flags() -> list[str]:
-    """The flags for the system's Catch2 3 or, as Debian 12 has none, for conda-forge's."""
-    flags = ["-DCATCH3", "-lCatch2Main", "-lCatch2"]
-    if Path("/usr/include/catch2/catch_test_macros.hpp").exists():
-        return flags
-    prefix = check(ROOT / "scripts/conda-prefix", "catch2=3").strip()
-    return [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", *flags]
-
-
-@pytest.mark.parametrize("framework", [*FLAGS, "catch3"])
+@pytest.mark.parametrize("framework", [*FLAGS, "catch2", "catch3"])
 def test_the_contract(gate: Gate, framework: str) -> None:
-    flags = catch3_flags() if framework == "catch3" else FLAGS[framework]
+    flags = FLAGS.get(framework) or catch2_flags(int(framework[-1]))
     program = build("contract.cpp", *flags)
     run = gate("run", program).expect(3, "left in mid-test")
     # Boost.Test itself replaces a comma.

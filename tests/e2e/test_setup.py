@@ -5,6 +5,7 @@ from typing import Any
 
 import pytest
 from cmake_projects import Project
+from catch2 import prefix_of
 from harness import Gate, Run, build
 
 GOOGLETEST = ("-lgtest", "-pthread")
@@ -27,6 +28,8 @@ def only_setup(run: Run) -> Any:
     ids=["gtest", "gtest-clang", "catch2", "doctest", "boost"])
 def test_it_is_the_projects_work_however_many_tests_there_are(
         gate: Gate, compiler: str, flags: tuple[str, ...], places: list[str]) -> None:
+    if "-DCATCH2" in flags:
+        flags += (f"-I{prefix_of(2)}/include",)
     few, many = (
         only_setup(gate("run", build("setup.cpp", *more, *flags, compiler=compiler),
                         *WITH_A_TEST).expect(0))["counters"] for more in ([], ["-DMORE"]))

@@ -86,8 +86,8 @@ __attribute__((always_inline)) inline void add_strided(short& sum, const char*& 
 }
 
 // Takes a branch for each of the 7 bits of `history` that is set. Then it passes a branch that is
-// not taken and an indirect jump, at one of 512 places. The places are an odd number of bytes apart,
-// so they have every combination of the lowest 9 bits of an address.
+// not taken and an indirect jump, at one of 512 places. The places are an odd number of bytes
+// apart, so they have every combination of the lowest 9 bits of an address.
 __attribute__((always_inline)) inline void branch_at(unsigned long place, unsigned long history) {
   asm volatile(
       "lea 2f(%%rip), %%rdx\n add %%rdx, %%rax\n lea 3f(%%rip), %%rdx\n"

@@ -127,6 +127,9 @@ TEST_F(CollectTest, LeavesOutTheSystemsProgramsUnderAWrapper) {
   sample.program.target.command = {"/build/run.sh"};
   record_lines(trace, {"1 0 )", "2 0 i/usr/bin/env", "2 0 (", "2 0 )"});
   files["callgrind.out.2.000.1"] = callgrind_text(7000);
+  // This is where /usr/bin/cat leads on Ubuntu 25.10 and later.
+  record_lines(trace, {"3 0 i/usr/lib/cargo/bin/coreutils/cat", "3 0 (", "3 0 )"});
+  files["callgrind.out.3.000.1"] = callgrind_text(9000);
   EXPECT_EQ(figures().counters.at(Counter::Ir), 100U);
 }
 

@@ -16,7 +16,7 @@ include("${doctest_DIR}/doctest.cmake")
 add_executable(doc doc.cpp)
 doctest_discover_tests(doc JUNIT_OUTPUT_DIR xml)
 
-find_package(Catch2 2 REQUIRED)
+find_package(Catch2 REQUIRED)
 include("${Catch2_DIR}/Catch.cmake")
 add_executable(catch catch.cpp)
 target_link_libraries(catch Catch2::Catch2WithMain)

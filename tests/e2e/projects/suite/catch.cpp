@@ -1,4 +1,8 @@
+#if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/catch_test_macros.hpp>
+#else
 #include <catch2/catch.hpp>
+#endif
 
 TEST_CASE("one, [two]") { CHECK(true); }
 TEST_CASE("three") { CHECK(true); }

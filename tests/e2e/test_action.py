@@ -108,7 +108,8 @@ def test_each_event_finds_its_base(runner: Runner, origin: Repo, case: str) -> N
         "manual": Event("workflow_dispatch", "refs/heads/change", on_main),
     }[case]
     job = job_for(runner, origin, event, base_build_command=BUILD).expect("regressed")
-    assert job.says("notice", base[:10]) and "accept" not in job.summary
+    assert job.says("notice", base[:10]) and "grindgate accept" not in job.summary
+    assert "Grindgate-Accept: work" in job.summary
     assert len(runner.github.comments) == (case == "pull_request")
 
 

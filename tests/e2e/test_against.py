@@ -59,7 +59,7 @@ def test_a_regression_is_found_against_the_merge_base_and_nothing_is_touched(rep
     run = against(repo, build=f"{BUILD}; git rm -q grindgate.yml; git stash -q",
                   GIT_DIR=f"{repo.folder}/.git", GIT_INDEX_FILE=f"{repo.folder}/.git/index")
     run.expect(1, f"merge base, {base[:10]}", f"spin src/work.c:{SPIN_LINE}")
-    assert 7 < growth(run) < 10 and "accept" not in run.output
+    assert 7 < growth(run) < 10 and "grindgate accept" not in run.output
     assert files_in(repo.folder) == before
     [test] = json.loads((run.out / "base.json").read_text())["tests"]
     assert {site["file"] for site in test["sites"] if site["function"] == "spin"} == {"src/work.c"}

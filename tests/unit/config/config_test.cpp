@@ -101,10 +101,11 @@ targets:
       (std::vector{massif.depth, massif.heap_admin, massif.detailed_freq, massif.max_snapshots}),
       (std::vector{12, 16, 1, 500}));
 
-  const auto& [i1, d1, ll, dump_instr, collect_jumps, separate_threads] = target.callgrind;
+  const auto& [i1, d1, ll, dump_instr, collect_jumps, separate_threads, branches, stack] =
+      target.callgrind;
   EXPECT_EQ((std::vector{i1.size, i1.ways, i1.line, d1.size, d1.ways, ll.size, ll.line}),
             (std::vector<std::uint64_t>{16384, 4, 32, 65536, 8, 4194304, 128}));
-  EXPECT_TRUE(dump_instr && collect_jumps && separate_threads);
+  EXPECT_TRUE(dump_instr && collect_jumps && separate_threads && !branches && !stack);
 }
 
 TEST(Config, TopLevelKeysAreTheDefaultsOfEveryTargetWhereverTheyStand) {

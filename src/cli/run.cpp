@@ -23,12 +23,14 @@ Action define_run(Flags& flags) {
   auto& request = flags.make<RunRequest>();
   auto& against = flags.make<AgainstFlags>();
   const auto measure = add_measure_flags(flags, request.paths);
-  add_report_flags(flags, request.report);
+  flags.section("Comparing");
   flags.option("--against", "REF",
                "Compare with the merge base of this commit: its record, or a new build",
                against.ref);
   flags.option("--build-command", "CMD", "The shell command that builds the merge base's tests",
                against.build_command);
+  add_report_flags(flags, request.report);
+  flags.section("Saving time and disk");
   const auto& cache = add_cache_flag(flags);
   auto& fail_fast = flags.make<bool>();
   flags.flag("--fail-fast", "Stop at the first test that fails the gate", fail_fast);
@@ -36,6 +38,7 @@ Action define_run(Flags& flags) {
                [&request](const std::string& name) {
                  request.report.keep_profiles = named_in<KeepProfiles>(keep_profiles_names, name);
                });
+  flags.section("Options");
   flags.flag("--cdash", "Also print the totals as CTest measurements", request.cdash);
   return {[&request, &against, &cache, &fail_fast, measure](Console& console) {
             request.against = merge_base_request(against, request.paths);

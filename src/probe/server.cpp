@@ -189,15 +189,14 @@ GRINDGATE_EXPORT int __libc_start_main(Main main, int count, char** arguments, v
   // Valgrind reads the original environment after each fork, so the program gets a copy to change.
   if (state.active) environ = copy_to_fresh_pages(environ);
   if (state.active && (state.mode.meter == Meter::calls || state.mode.meter == Meter::marked)) {
+    // The padding below must not count as used.
+    const bool is_stack_watched = state.mode.measures_stack && state.in_region;
+    if (is_stack_watched) report_stack();
     // The arguments and the environment lie on the stack, so their size would shift every frame.
     // This padding puts main's frame at the same address, modulo 64 KiB, whatever their size.
     const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
     asm volatile("" : : "r"(alloca(here % (64 << 10) + 16)) : "memory");
-    // The padding must not count as used.
-    if (state.mode.measures_stack && state.in_region) {
-      report_stack();
-      watch_stack();
-    }
+    if (is_stack_watched) watch_stack();
   }
   program_main = main;
   const bool asks_here = state.mode.asks_before_main && state.mode.scope != Scope::whole;

@@ -21,7 +21,7 @@ std::string man_section(const CommandHelp& command) {
   for (const FlagHelp& flag : command.flags) {
     if (flag.is_operand()) usage += ' ' + flag.names[0] + (flag.repeats ? "..." : "");
     entries += fmt::format(".TP\n\\fB{}\\fP \\fI{}\\fP\n{}.\n", roff(join(flag.names, ", ")),
-                           roff(flag.value), roff(flag.text));
+                           replace_all(roff(flag.value), "|", "|\\:"), roff(flag.text));
   }
   if (command.takes_arguments) usage += " [-- ARGUMENT...]";
   return fmt::format(".SS {}\n{}.\n{}", roff(usage), roff(command.text), entries);

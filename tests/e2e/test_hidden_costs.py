@@ -19,16 +19,17 @@ def test_each_cost_moves_by_its_known_amount_and_fails_its_budget(gate: Gate) ->
     program = build("hidden_costs.cpp", *GTEST)
     gate.write("grindgate.yml", RULES)
     before = gate("run", program, "--env", "AMOUNT=1000", "--out", "before").expect(0)
-    gate("accept", "before").expect(0)
+    gate("accept", "--from", "before").expect(0)
     after = gate("run", program, "--env", "AMOUNT=2000").expect(
         1, "4 of 6 tests", "+1,000 write_often", "by LL misses", "only the main thread's stack")
 
     def rise(case: str, counter: str) -> int:
         return after.counters("Costs." + case)[counter] - before.counters("Costs." + case)[counter]
 
-    assert before.counters("Costs.Nothing")["sysCount"] == 0
-    assert before.counters("Costs.Nothing")["peak_stack"] < 2048
-    assert before.counters("Costs.Writes")["sysCount"] == 1001
+    nothing = before.counters("Costs.Nothing")
+    assert nothing["sysCount"] <= 4  # GoogleTest reads the clock
+    assert nothing["peak_stack"] < 2048
+    assert before.counters("Costs.Writes")["sysCount"] == nothing["sysCount"] + 1001
     assert rise("Writes", "sysCount") == 1000
     # Joining the thread waits only if it is still running.
     assert abs(rise("WritesInAThread", "sysCount") - 1000) <= 1

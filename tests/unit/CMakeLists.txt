@@ -5,7 +5,8 @@ target_link_libraries(unit_tests PRIVATE grindgate_app nlohmann_json::nlohmann_j
 target_compile_definitions(unit_tests PRIVATE GRINDGATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Optimising the tests' own code takes minutes and checks nothing more.
 target_compile_options(unit_tests PRIVATE -O0)
-set_target_properties(unit_tests PROPERTIES UNITY_BUILD ${GRINDGATE_UNITY} UNITY_BUILD_MODE GROUP)
+# Most of a test file's compile time is GoogleMock's headers, so a folder is always one unit.
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
 # Adds the other arguments, which are files in `folder`, to the unit tests.

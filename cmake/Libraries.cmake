@@ -32,18 +32,21 @@ if(NOT GRINDGATE_STATIC)
 endif()
 
 grindgate_find_libraries(yaml-cpp pugixml)
-# Newer distributions build libelf with zstd.
-find_library(GRINDGATE_LIBRARY_ZSTD libzstd.a)
-if(GRINDGATE_LIBRARY_ZSTD)
-  list(APPEND libelf "${GRINDGATE_LIBRARY_ZSTD}")
-endif()
+# Which of these elfutils needs depends on the distribution.
+foreach(name bz2 lzma zstd)
+  find_library(GRINDGATE_LIBRARY_${name} lib${name}.a)
+  if(GRINDGATE_LIBRARY_${name})
+    list(APPEND libelf "${GRINDGATE_LIBRARY_${name}}")
+  endif()
+endforeach()
 
 # Debian has no static fmt, and its header-only form would be compiled again in every file. So one
-# file compiles that form, and keeps all its functions for the others.
+# file compiles that form, and keeps all its functions for the others. GCC can keep only inlined
+# functions that are declared inline, so it must inline no other.
 file(CONFIGURE OUTPUT static_fmt.cpp CONTENT "#define FMT_HEADER_ONLY\n#include <fmt/format.h>\n")
 add_library(grindgate_fmt STATIC "${CMAKE_CURRENT_BINARY_DIR}/static_fmt.cpp")
-target_compile_options(grindgate_fmt PRIVATE -fkeep-inline-functions -fkeep-static-functions
-  -ffunction-sections)
+target_compile_options(grindgate_fmt PRIVATE -fkeep-inline-functions -fno-inline-functions
+  -fno-inline-functions-called-once -fno-inline-small-functions -ffunction-sections)
 target_include_directories(grindgate_fmt SYSTEM PUBLIC
   $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_options(grindgate_fmt INTERFACE LINKER:--gc-sections)

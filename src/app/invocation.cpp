@@ -32,7 +32,10 @@ std::string invocation_text(Target target) {
   // An argument would be quoted or not, depending on the characters in the repository's path.
   std::string text = join(target.command, "\t") + '\n';
   target.command.clear();
-  for (const auto& edit : settings_edits({}, {.defaults = std::move(target)}, nullptr))
+  const Config without_settings;
+  Config config;
+  config.defaults = std::move(target);
+  for (const auto& edit : settings_edits(without_settings, config, nullptr))
     text += fmt::format("{}={}\n", edit.setting.key, edit.setting.after.value_or(""));
   return text;
 }

@@ -104,8 +104,8 @@ void remember_threads();
 void report_running_threads();
 
 // stack.cpp
-// If the mode asks for it, starts to measure the stack's depth below the caller's frame.
-void watch_stack();
+// If the mode asks for it, starts to measure the stack's depth from this far below the caller.
+void watch_stack(std::size_t skipped_bytes = 0);
 // Sends the greatest depth since then to the runner.
 void report_stack();
 

@@ -175,6 +175,20 @@ void exit_if_forked_child(int code) {
   _exit(code);
 }
 
+static std::size_t padding_below(void* frame) {
+  return reinterpret_cast<std::uintptr_t>(frame) % (64 << 10) + 16;
+}
+
+// This is a function of its own so that its caller's frame, which lies under every test, keeps its
+// size.
+__attribute__((noinline)) static void prepare_for_main(void* frame) {
+  // Valgrind reads the original environment after each fork, so the program gets a copy to change.
+  environ = copy_to_fresh_pages(environ);
+  if (!state.in_region) return;
+  report_stack();
+  watch_stack(padding_below(frame));
+}
+
 using StartMain = int (*)(Main, int, char**, void*, void*, void*, void*);
 StartMain libc_start_main = nullptr;
 
@@ -186,17 +200,11 @@ __attribute__((constructor(101))) static void find_libc_start_main() {
 // NOLINTNEXTLINE(readability-identifier-naming)
 GRINDGATE_EXPORT int __libc_start_main(Main main, int count, char** arguments, void* init,
                                        void* fini, void* loader_fini, void* stack_end) {
-  // Valgrind reads the original environment after each fork, so the program gets a copy to change.
-  if (state.active) environ = copy_to_fresh_pages(environ);
+  if (state.active) prepare_for_main(__builtin_frame_address(0));
   if (state.active && (state.mode.meter == Meter::calls || state.mode.meter == Meter::marked)) {
-    // The padding below must not count as used.
-    const bool is_stack_watched = state.mode.measures_stack && state.in_region;
-    if (is_stack_watched) report_stack();
     // The arguments and the environment lie on the stack, so their size would shift every frame.
     // This padding puts main's frame at the same address, modulo 64 KiB, whatever their size.
-    const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-    asm volatile("" : : "r"(alloca(here % (64 << 10) + 16)) : "memory");
-    if (is_stack_watched) watch_stack();
+    asm volatile("" : : "r"(alloca(padding_below(__builtin_frame_address(0)))) : "memory");
   }
   program_main = main;
   const bool asks_here = state.mode.asks_before_main && state.mode.scope != Scope::whole;

@@ -38,7 +38,7 @@ __attribute__((noinline)) void grow_stack() {
 
 }  // namespace
 
-void watch_stack() {
+void watch_stack(std::size_t skipped_bytes) {
   if (!state.mode.measures_stack) return;
   start = static_cast<char*>(__builtin_frame_address(0));
   run_natively([] {
@@ -50,10 +50,11 @@ void watch_stack() {
   run_natively([] {
     std::fill(lowest_mapped_word(), reinterpret_cast<std::uint64_t*>(start - own_bytes), pattern);
   });
+  start -= skipped_bytes;
 }
 
 void report_stack() {
-  if (start == nullptr) return;
+  if (!state.mode.measures_stack || start == nullptr) return;
   run_natively([] {
     const auto* word = lowest_mapped_word();
     while (*word == pattern) ++word;

@@ -125,7 +125,11 @@ class RandomData {
                                   {C::allocations, total[Cost::allocations]},
                                   {C::allocated_bytes, total[Cost::allocated_bytes]},
                                   {C::leaked_bytes, total[Cost::leaked_bytes]},
-                                  {C::untracked_bytes, total[Cost::untracked_bytes]}})
+                                  {C::untracked_bytes, total[Cost::untracked_bytes]},
+                                  {C::sysCount, total[Cost::syscalls]},
+                                  {C::Bcm, total[Cost::branch_misses]},
+                                  {C::Bim, 0},
+                                  {C::peak_stack, total[Cost::peak_stack]}})
                         .counters;
     return test;
   }

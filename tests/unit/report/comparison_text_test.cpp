@@ -8,10 +8,10 @@ namespace {
 TEST(ComparisonText, NamesTheExceededLimitsOrElseAllThatApply) {
   const auto limits = [](bool over_ceiling, bool over_increase) {
     return labelled_limits_text({.metric = find_metric("ir"),
-                                 .max = 5000,
-                                 .max_increase = Margin{2, true},
                                  .over_ceiling = over_ceiling,
-                                 .over_increase = over_increase});
+                                 .over_increase = over_increase,
+                                 .max = 5000,
+                                 .max_increase = Margin{2, true}});
   };
   EXPECT_EQ(limits(false, false), "max 5,000, +2%");
   EXPECT_EQ(limits(true, false), "max 5,000");

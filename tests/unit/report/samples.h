@@ -24,8 +24,8 @@ inline TestVerdict regressed_test(const std::string& id, const TestResult* resul
                                     .current = 112'000,
                                     .baseline = 100'000,
                                     .status = Status::broken,
-                                    .max_increase = Margin{2, true},
                                     .over_increase = true,
+                                    .max_increase = Margin{2, true},
                                     .blame = blame};
   return {.id = id,
           .state = TestState::regressed,

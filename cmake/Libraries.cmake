@@ -1,6 +1,6 @@
 # Finds the libraries. Each has a variable or a target that the folders in src/ link to.
 
-option(GRINDGATE_STATIC "Link every library but the C library into the command; needs GCC" OFF)
+option(GRINDGATE_STATIC "Link every library but the C library into the command" OFF)
 
 find_package(Threads REQUIRED)
 find_package(fmt 8 REQUIRED)
@@ -39,15 +39,5 @@ foreach(name bz2 lzma zstd)
     list(APPEND libelf "${GRINDGATE_LIBRARY_${name}}")
   endif()
 endforeach()
-
-# Debian has no static fmt, and its header-only form would be compiled again in every file. So one
-# file compiles that form, and keeps all its functions for the others. GCC can keep only inlined
-# functions that are declared inline, so it must inline no other.
-file(CONFIGURE OUTPUT static_fmt.cpp CONTENT "#define FMT_HEADER_ONLY\n#include <fmt/format.h>\n")
-add_library(grindgate_fmt STATIC "${CMAKE_CURRENT_BINARY_DIR}/static_fmt.cpp")
-target_compile_options(grindgate_fmt PRIVATE -fkeep-inline-functions -fno-inline-functions
-  -fno-inline-functions-called-once -fno-inline-small-functions -ffunction-sections)
-target_include_directories(grindgate_fmt SYSTEM PUBLIC
-  $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_options(grindgate_fmt INTERFACE LINKER:--gc-sections)
-set(libfmt grindgate_fmt)
+# Debian has no static fmt.
+set(libfmt fmt::fmt-header-only)

@@ -49,12 +49,20 @@ const std::string& CodeIndex::name_of(const std::string& function) {
   return entry->second;
 }
 
+// A package manager puts Boost's headers anywhere. They are the project's only if it holds them.
+Origin CodeIndex::origin_at(const std::string& object, const Frame& frame) {
+  const Origin origin = origin_of(object, name_of(frame.function), frame.file);
+  const bool is_installed_boost =
+      contains(frame.file, "/include/boost/") && shown_path(frame.file).starts_with('/');
+  return origin == Origin::project && is_installed_boost ? Origin::library : origin;
+}
+
 const Owner* CodeIndex::caller_among(const std::string& object, const std::vector<Frame>& frames,
                                      std::size_t from) {
   for (std::size_t i = from; i < frames.size(); ++i) {
     const Frame& frame = frames[i];
     const std::string& name = name_of(frame.function);
-    if (origin_of(object, name, frame.file) != Origin::project) continue;
+    if (origin_at(object, frame) != Origin::project) continue;
     Owner owner{name, shown_path(frame.file), frame.line};
     owner.is_inlined = i + 1 < frames.size();
     owner.is_lambda = is_lambda(frame.function);
@@ -70,7 +78,7 @@ Owner CodeIndex::owner_among(const std::string& object, const std::vector<Frame>
   Owner owner;
   for (const Frame& frame : frames) {
     const std::string& name = name_of(frame.function);
-    const Origin origin = origin_of(object, name, frame.file);
+    const Origin origin = origin_at(object, frame);
     if (origin == Origin::project) {
       if (owner.function.empty()) {
         owner.function = name;

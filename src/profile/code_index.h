@@ -70,8 +70,8 @@ class CodeIndex {
   const std::string& root() const { return root_; }
 
  private:
+  Origin origin_at(const std::string& object, const Frame& frame);
   Owner owner_among(const std::string& object, const std::vector<Frame>& frames);
-
   const Owner* caller_among(const std::string& object, const std::vector<Frame>& frames,
                             std::size_t from);
 

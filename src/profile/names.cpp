@@ -142,8 +142,8 @@ Origin origin_of(std::string_view object, std::string_view function, std::string
                                  "operator delete"}) ||
       starts_with_any(file,
                       {"/usr/include/", "/usr/local/include/", "/usr/lib/", "/usr/bin/../lib/"}) ||
-      contains_any(file, {"/include/c++/", "/sysdeps/", "/lib/gcc/"}) || function == "_start" ||
-      (function.starts_with("boost::") && (file.empty() || file == "???"));
+      contains_any(file, {"/include/c++/", "/sysdeps/", "/lib/gcc/", "/catch.hpp", "/doctest.h"}) ||
+      function == "_start" || (function.starts_with("boost::") && (file.empty() || file == "???"));
   return is_system ? Origin::library : Origin::project;
 }
 

@@ -105,6 +105,7 @@ def test_a_missing_valgrind_fails_the_test(
     for tool in "cmake", "ctest", "ninja":
         (tmp_path / "bin" / tool).symlink_to(os.path.realpath(shutil.which(tool) or tool))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    monkeypatch.delenv("CMAKE_PREFIX_PATH", raising=False)
     project.configure("-DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF").expect(0, "GRINDGATE_ENABLE=OFF")
     assert "valgrind" in project.ctest("--output-on-failure").expect(8).output.lower()
 

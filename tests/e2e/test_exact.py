@@ -7,7 +7,8 @@ import pytest
 from harness import GTEST, Argument, Gate, build
 
 GOOGLETEST = Path("/usr/src/googletest/googletest")
-GTEST_SOURCES = (f"-I{GOOGLETEST}", GOOGLETEST / "src/gtest_main.cc", "-pthread")
+GTEST_SOURCES = (f"-I{GOOGLETEST}", f"-I{GOOGLETEST}/include", GOOGLETEST / "src/gtest_main.cc",
+                 "-pthread")
 BUILDS = [("g++", "-O0", "static"), ("clang++", "-O2", "shared"), ("g++", "-flto", "static")]
 if os.environ.get("GRINDGATE_ALL_COMBINATIONS"):
     BUILDS = [(compiler, level, linking) for compiler in ("g++", "clang++")

@@ -103,6 +103,15 @@ TEST(AttributeCalls, SitesAddUpForAnyGraph) {
   }
 }
 
+TEST(CodeIndex, BoostIsTheProjectsOnlyInsideTheRepository) {
+  CodeIndex index(no_frames, "/repo");
+  const auto owner_in = [&](const std::string& file) {
+    return index.owner_of("/build/program", {"boost::reset", file}).function;
+  };
+  EXPECT_EQ(owner_in("/opt/conda/include/boost/shared_ptr.hpp"), "");
+  EXPECT_EQ(owner_in("/repo/include/boost/shared_ptr.hpp"), "boost::reset");
+}
+
 TEST(HeapAttributor, BlocksGoToTheInnermostProjectFunction) {
   CodeIndex index(no_frames, "/repo");
   const auto sites = HeapAttributor(index, "/build/program", {})

@@ -5,7 +5,7 @@ if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   return()
 endif()
 
-project(grindgate VERSION 0.1.0 LANGUAGES CXX
+project(grindgate VERSION 0.2.0 LANGUAGES CXX
   HOMEPAGE_URL "https://github.com/OWNER/grindgate"
   DESCRIPTION "A CI gate on the instructions, heap and cache misses of C and C++ tests")
 

@@ -167,7 +167,8 @@ class Auditor {
       }
     }
     if (listed != nullptr) site = listed;
-    if (site == nullptr) return;
+    // A function that only passes control on has no instructions that could grow by a percentage.
+    if (site == nullptr || ir == 0) return;
     // An interpreter has no debug information, which the project's modules in it may have.
     if (site->file.empty() &&
         input_.code.interpreters.contains(target_of(without_size(test.audit.id))))

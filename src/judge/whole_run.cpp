@@ -4,6 +4,7 @@
 #include <set>
 
 #include "model/conditions.h"
+#include "model/history.h"
 #include "model/selection.h"
 #include "model/sizes.h"
 #include "util/glob.h"
@@ -119,6 +120,8 @@ std::vector<Difference> context_changes(const Verdict& verdict, const Results& r
                     recorded_differences(conditions_for(baseline, test->baseline->id).context,
                                          conditions_for(results, test->id).context));
   }
+  // It tells records apart. As a digest it would explain nothing, and it covers the selection too.
+  std::erase_if(changes, [](const Difference& one) { return one.key == invocation_key; });
   return changes;
 }
 

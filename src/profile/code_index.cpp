@@ -24,7 +24,8 @@ std::optional<Owner> CodeIndex::callee_at(const std::string& object, std::uint64
   const std::lock_guard lock(mutex_);
   const auto owner = owner_at(object, call_target_(object, address));
   if (!owner || owner->function.empty() || owner->outermost().is_inlined) return std::nullopt;
-  return owner;
+  // Code that was inlined at the function's start is not what it ends with.
+  return owner->outermost();
 }
 
 Owner CodeIndex::owner_of(const std::string& object, const Frame& frame) {

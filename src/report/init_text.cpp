@@ -106,7 +106,8 @@ std::string cases_text(const std::vector<CaseSuggestion>& suggestions) {
   }
   return listed(
       "These are one test each, but have functions that look like cases. To gate each function,\n"
-      "add the line to the config's target of that name, then run and accept:",
+      "add the line to the config's target of that name, then run and accept. The program must\n"
+      "exit with an error if a case fails, or a broken case would pass:",
       rows);
 }
 
@@ -139,7 +140,10 @@ std::string init_findings(const Results& results) {
   }
   std::string text = listed("Notices:", results.notices) +
                      listed("Figures that may be incomplete:", warning_texts(all)) +
-                     listed("Could not be measured, which fails the gate:", failed) +
+                     listed(
+                         "Could not be measured, which fails the gate. Repair these or leave them "
+                         "out,\nand run init again with --force:",
+                         failed) +
                      listed("Too slow for a pull request:", slow);
   if (largest > 0 && largest < workload_ir) {
     text += fmt::format(

@@ -83,3 +83,9 @@ def test_import_makes_results_of_existing_profiles(gate: Gate) -> None:
     gate("import", "cut").expect(3, "cut short")
     gate("import", gate.write("other", "text\n")).expect(2, "neither")
     gate("import", profile("heap", "never-free")[1]).expect(3, "lacks the true peak")
+
+
+def test_a_tail_call_of_malloc_belongs_to_the_function_that_makes_it(gate: Gate) -> None:
+    sites = gate("run", build("tail_call.c")).expect(0).tests["tail_call"]["sites"]
+    assert {site["function"]: site["allocated_bytes"]
+            for site in sites if "allocated_bytes" in site} == {"grow": 1000}

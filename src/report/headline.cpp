@@ -47,6 +47,8 @@ std::string passing_headline(const Verdict& verdict, std::size_t measured) {
   const std::size_t renamed =
       std::ranges::count(verdict.tests, MatchedBy::profile, &TestVerdict::matched_by);
   if (renamed > 0) counts.push_back(format_count(renamed) + " probably renamed");
+  if (verdict.review && !verdict.review->accepted.empty())
+    counts.push_back(format_count(verdict.review->accepted.size()) + " with an accepted change");
   return counts.empty() ? line : line + "; " + join(counts, ", ");
 }
 

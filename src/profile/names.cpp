@@ -120,8 +120,9 @@ Origin origin_of_object(std::string_view object) {
   const bool is_system =
       starts_with_any(object, {"/usr/lib/", "/usr/lib64/", "/lib/", "/lib64/", "???"}) &&
       contains_any(name, {".so", "???"});
-  return is_system || starts_with_any(name, {"vgpreload_", "libc.so", "libstdc++.so", "libgcc_s.so",
-                                             "libc++.so", "libc++abi.so"})
+  return is_system || starts_with_any(
+                          name, {"vgpreload_", "libc.so", "libstdc++.so", "libgcc_s.so",
+                                 "libc++.so", "libc++abi.so", "libjemalloc.so", "libtcmalloc"})
              ? Origin::library
              : Origin::project;
 }

@@ -15,10 +15,11 @@ if os.environ.get("GRINDGATE_ALL_COMBINATIONS"):
               for level in ("-O0", "-O2", "-flto") for linking in ("static", "shared")]
 
 
-def gtest_for(level: str, linking: str) -> tuple[Argument, ...]:
+def gtest_for(compiler: str, level: str, linking: str) -> tuple[Argument, ...]:
     whole = str(GOOGLETEST / "src/gtest-all.cc")
     if linking == "shared":
-        library = build(whole, "-O0", "-g0", "-shared", "-fPIC", *GTEST_SOURCES, name="libgtest.so")
+        library = build(whole, "-O0", "-g0", "-shared", "-fPIC", *GTEST_SOURCES, name="libgtest.so",
+                        compiler=compiler)
         return (library, "-pthread")
     # Optimised together with the tests, GoogleTest's own functions get inlined.
     return (whole, *GTEST_SOURCES) if level == "-flto" else GTEST
@@ -27,7 +28,8 @@ def gtest_for(level: str, linking: str) -> tuple[Argument, ...]:
 @pytest.mark.parametrize("compiler, level, linking", BUILDS)
 def test_a_loop_reads_within_one_percent(
         gate: Gate, compiler: str, level: str, linking: str) -> None:
-    program = build("exact.cpp", level, "-gdwarf-4", *gtest_for(level, linking), compiler=compiler)
+    program = build("exact.cpp", level, "-gdwarf-4", *gtest_for(compiler, level, linking),
+                    compiler=compiler)
     run = gate("run", program).expect(0)
     assert len(run.tests) == 5
     for case in run.tests:

@@ -23,8 +23,8 @@ constexpr double least_work_to_hold = 40 * fork_cost;
 // Which kind of session starts first, least urgent first.
 enum class Priority {
   confirm_failure,  // it keeps all other work waiting
+  extra_server,     // its jobs are already being served, and it costs one more start of Valgrind
   setup,            // the tests come first
-  extra_server,     // its jobs are already being served
   unserved_work,
 };
 

@@ -16,8 +16,8 @@ std::string path_from(const fs::path& folder, const fs::path& path) {
 }
 
 std::string cmake_escaped(std::string text) {
-  for (const std::string special : {"\\", "\"", "$"})
-    text = replace_all(text, special, '\\' + special);
+  for (const char* special : {"\\", "\"", "$"})
+    text = replace_all(text, special, std::string("\\").append(special));
   return text;
 }
 

@@ -88,7 +88,7 @@ std::string functions_summary(const Audit& audit) {
       return function.slowdown && *function.slowdown > low && *function.slowdown <= high;
     });
   };
-  const std::pair<std::size_t, std::string_view> lines[] = {
+  const std::vector<std::pair<std::size_t, std::string_view>> lines = {
       {between(-1, 10), "caught at a slowdown of 10% or less"},
       {between(10, 100), "caught at 10% to 100%"},
       {between(100, INFINITY), "caught only above 100%"},

@@ -60,7 +60,7 @@ static long use(const char* way, const char* path) {
   if (IS("open")) return digit_in(open(path, O_RDONLY));
   if (IS("openat")) return digit_in(openat(open("data", O_RDONLY), path, O_RDONLY));
   if (IS("chdir")) return chdir(path) == 0 ? digit_in(open("n", O_RDONLY)) : -1;
-  if (IS("syscall")) return digit_in(syscall(SYS_open, path, O_RDONLY));
+  if (IS("syscall")) return digit_in((int)syscall(SYS_open, path, O_RDONLY));
   if (IS("mmap")) return *(char*)mmap(0, 1, PROT_READ, MAP_PRIVATE, open(path, O_RDONLY), 0) - '0';
   if (IS("access")) return access(path, F_OK) == 0 ? 2 : 1;
   if (IS("stat")) return stat(path, &file) == 0 ? file.st_size : -1;

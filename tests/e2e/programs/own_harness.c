@@ -36,6 +36,7 @@ CASE double test_arguments(long a, long b, long c, long d, long e, long f, long 
 }
 
 int main(int count, char** arguments) {
+  (void)arguments;
   spin(3000000);
   if (test_first() != 7) return 1;
   test_second();

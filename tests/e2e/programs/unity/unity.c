@@ -12,6 +12,7 @@ void UnityEndWith(const char* verdict) {
   longjmp(end_of_case, 1);
 }
 
+// NOLINTNEXTLINE(readability-identifier-naming)
 __attribute__((noinline)) void UnityConcludeTest(const char* name, int line) {
   failures += case_verdict[0] == 'F';
   printf("cases.c:%d:%s:%s\n", line, name, case_verdict);

@@ -187,9 +187,9 @@ def test_a_job_in_a_container_has_its_base_its_review_and_its_history(
         gate("accept").expect(0)
         origin.commit({})
 
-    accept_and_commit()
     job = job_in_container(Event("push", "refs/heads/main", {}), history="true").expect("passed")
     assert not job.annotations("warning") and origin.git("for-each-ref", "refs/grindgate")
+    accept_and_commit()
     origin.branch(SLOWER)
     accept_and_commit()
     event = pull_request(origin)

@@ -126,6 +126,7 @@ Figures CallgrindBackend::collect(const FinishedRun& run, CodeIndex& index) cons
     if (profile.headers[cache] != wanted.at(cache))
       throw refusal("callgrind did not simulate the {} cache that was asked for", cache);
   }
+  if (run.target.callgrind.dump_instr) recount_system_calls(profile, index);
   const Region& region = run.target.region;
   if (region.is_marked())
     check_is_self_contained(profile, run.markers != MarkerConvention::start_and_stop);
@@ -133,7 +134,6 @@ Figures CallgrindBackend::collect(const FinishedRun& run, CodeIndex& index) cons
     figures.notes.emplace_back(
         "CALLGRIND_START_INSTRUMENTATION empties the caches, so data that was read before it "
         "misses again.");
-  if (run.target.callgrind.dump_instr) recount_system_calls(profile, index);
   if (region.kind == RegionKind::setup) {
     add_setup_figures(profile, run.images[0]->path, index, figures);
   } else {

@@ -7,9 +7,8 @@ namespace grindgate {
 void recount_system_calls(CallProfile& profile, CodeIndex& index) {
   for (CalledFunction& function : profile.functions) {
     // Code that ran while counting was off is in the profile only for its system calls.
-    std::erase_if(function.positions, [](const auto& entry) {
-      return amount_of(entry.second.cost, Cost::ir) == 0 && entry.second.calls == 0;
-    });
+    std::erase_if(function.positions,
+                  [](const auto& entry) { return amount_of(entry.second.cost, Cost::ir) == 0; });
     const std::vector<std::uint64_t>& addresses = index.system_calls_in(*function.object);
     std::uint64_t& total = function.self[static_cast<std::size_t>(Counter::sysCount)] = 0;
     for (auto& [position, totals] : function.positions) {

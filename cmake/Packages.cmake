@@ -37,6 +37,15 @@ endif()
 install(DIRECTORY docs/ TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.png)
 install(DIRECTORY config/ DESTINATION "${CMAKE_INSTALL_DATADIR}/grindgate")
 
+# The licences of the libraries that a release has linked in. Releases are built on Debian.
+foreach(library libbz2 libcli11 libdw libelf libfmt liblzma libpugixml libutf8proc libutfcpp
+    libxxhash libyaml-cpp libzstd nlohmann-json3 zlib1g)
+  install(FILES /usr/share/doc/${library}-dev/copyright RENAME ${library} OPTIONAL
+    DESTINATION "${CMAKE_INSTALL_DOCDIR}/licences")
+endforeach()
+install(FILES /usr/share/common-licenses/GPL-3 /usr/share/common-licenses/LGPL-3 OPTIONAL
+  DESTINATION "${CMAKE_INSTALL_DOCDIR}/licences")
+
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_SOURCE_GENERATOR "")

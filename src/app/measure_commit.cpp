@@ -195,8 +195,7 @@ Results build_and_measure(const Repository& repository, const std::string& commi
     const bool is_longer = checkout.root().native().size() > repository.root().native().size();
     notices.push_back(fmt::format(
         "The merge base was built at a {0} path ({1}) than the work tree's ({2}), which moves the "
-        "figures "
-        "of tests that copy paths. Shorten TMPDIR, or move the work tree to a {0} path.",
+        "figures of tests that copy paths. Shorten TMPDIR, or move the work tree to a {0} path.",
         is_longer ? "longer" : "deeper", path_shape(checkout.root()),
         path_shape(repository.root())));
   }

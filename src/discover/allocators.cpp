@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "os/debug_info.h"
 #include "profile/names.h"
@@ -40,10 +39,7 @@ bool replaces_only_new(const std::vector<Symbol>& symbols) {
 }
 
 std::string late_allocator_warning(const std::string& library) {
-  std::error_code ignored;
-  // A test may have deleted the library since it loaded it.
-  const auto file =
-      std::filesystem::is_regular_file(library, ignored) ? ElfFile::open(library) : nullptr;
+  const auto file = ElfFile::open_if_present(library);
   if (!file) return "";
   const std::vector<Symbol> symbols = file->symbols();
   const bool is_own = origin_of_object(library) == Origin::project;

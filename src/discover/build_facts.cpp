@@ -24,8 +24,7 @@ std::string debug_notice(const std::string& file, DebugProblem problem) {
           "has debug sections that are compressed with zstd, which this machine's libdw cannot "
           "read",
           "an older Valgrind then finds none of its symbols either. Build with -gz=zlib, or link "
-          "with "
-          "--compress-debug-sections=zlib");
+          "with --compress-debug-sections=zlib");
     case DebugProblem::separate_file_missing:
       return notice(
           "has its debug information in a separate file, which is missing or is from another build",

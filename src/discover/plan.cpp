@@ -85,8 +85,7 @@ void plan_whole(Plan& plan, Program& program, Target target, const Workspace& wo
   }
   program.notices.push_back(fmt::format(
       "{} now has a test for each of its {}. The baseline has it as one test, so the whole program "
-      "is "
-      "still what is compared. Run \"grindgate accept\" to gate the cases instead.",
+      "is still what is compared. Run \"grindgate accept\" to gate the cases instead.",
       id, counted(program.cases.size(), std::string(program.framework->title) + " case")));
   target.framework = "none";
   target.region = {};

@@ -79,8 +79,7 @@ void add_warnings(const SessionPlan& plan, const TestEvents& events, Figures& fi
       ir != figures.counters.end() && ir->second < default_noise_floor) {
     figures.warnings.emplace_back(
         "Its loop takes fewer instructions than the default noise floor of 5,000, so even twice "
-        "the "
-        "cost may pass. Raise \"iterations\".");
+        "the cost may pass. Raise \"iterations\".");
   }
   if (!figures.counters.contains(Counter::untracked_bytes)) return;
   if (!plan.program->heap_warning.empty()) figures.warnings.push_back(plan.program->heap_warning);

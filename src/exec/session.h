@@ -20,8 +20,8 @@ struct SessionPlan {
   bool probe_selects_case = false;
   MarkerConvention markers = MarkerConvention::both_kinds;
   bool selects_no_case = false;  // for a set-up, if the probe cannot skip the framework's tests
-  bool needs_other_cases =
-      false;  // the case has failed when the program's other cases were skipped
+  // The case has failed when the program's other cases were skipped.
+  bool needs_other_cases = false;
 
   bool measures_setup() const { return program->target.region.kind == RegionKind::setup; }
   // The probe asks before each suite and test, and reports the test's failures itself.

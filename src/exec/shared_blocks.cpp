@@ -1,7 +1,6 @@
 #include "exec/shared_blocks.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "profile/names.h"
 
@@ -23,8 +22,7 @@ bool may_patch_code(const ElfFile& file) {
 
 SharedBlocks::SharedBlocks(const std::map<std::uint64_t, std::string>& objects) {
   for (const auto& [bias, path] : objects) {
-    std::error_code ignored;
-    auto file = std::filesystem::is_regular_file(path, ignored) ? ElfFile::open(path) : nullptr;
+    auto file = ElfFile::open_if_present(path);
     if (file && may_patch_code(*file)) {
       files_.clear();
       return;

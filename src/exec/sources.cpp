@@ -18,14 +18,8 @@ std::filesystem::path repository_root() {
   return here;
 }
 
-// A test may have deleted a library that it loaded.
-std::unique_ptr<ElfFile> open_object(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) ? ElfFile::open(path) : nullptr;
-}
-
 std::vector<std::uint64_t> find_system_calls(const std::string& object) {
-  const auto file = open_object(object);
+  const auto file = ElfFile::open_if_present(object);
   return file ? file->system_call_addresses() : std::vector<std::uint64_t>();
 }
 
@@ -35,7 +29,7 @@ std::unique_ptr<CodeIndex> make_code_index(const std::string& root) {
   auto files = std::make_shared<std::map<std::string, std::optional<DebugInfo>>>();
   const auto open = [files](const std::string& object) -> std::optional<DebugInfo>& {
     const auto [file, is_new] = files->try_emplace(object);
-    if (auto elf = is_new ? open_object(object) : nullptr) file->second.emplace(std::move(elf));
+    if (auto elf = is_new ? ElfFile::open_if_present(object) : nullptr) file->second.emplace(std::move(elf));
     return file->second;
   };
   const auto lookup = [open](const std::string& object, std::uint64_t address) {

@@ -45,6 +45,11 @@ std::unique_ptr<ElfFile> ElfFile::open(const std::string& path) {
   return elf_kind(file->elf_) == ELF_K_ELF ? std::move(file) : nullptr;
 }
 
+std::unique_ptr<ElfFile> ElfFile::open_if_present(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored) ? open(path) : nullptr;
+}
+
 ElfFile::~ElfFile() { elf_end(elf_); }
 
 std::string_view ElfFile::architecture() const {
@@ -131,10 +136,9 @@ std::unique_ptr<ElfFile> ElfFile::separate_debug_file() const {
                                          system_folder / folder.relative_path() / name});
   }
   for (const fs::path& candidate : candidates) {
-    if (!fs::is_regular_file(candidate, ignored) || fs::equivalent(candidate, path_, ignored))
-      continue;
+    if (fs::equivalent(candidate, path_, ignored)) continue;
     // A file with another build id is left over from an earlier build.
-    if (auto file = open(candidate); file && build_id_of(file->elf_) == id) return file;
+    if (auto file = open_if_present(candidate); file && build_id_of(file->elf_) == id) return file;
   }
   return nullptr;
 }

@@ -23,6 +23,8 @@ class ElfFile {
  public:
   // Returns null if it is not an ELF file. Throws an Error if it cannot be read.
   static std::unique_ptr<ElfFile> open(const std::string& path);
+  // The same, but also null if there is no such file. A test may delete a library that it loaded.
+  static std::unique_ptr<ElfFile> open_if_present(const std::string& path);
   ElfFile(const ElfFile&) = delete;
   ElfFile& operator=(const ElfFile&) = delete;
   ~ElfFile();

@@ -249,8 +249,7 @@ std::string describe(const HasDrifted& notice) {
 std::string describe(const DriftCountedFrom& notice) {
   return fmt::format(
       "Drift is counted from {}, the first record of these tests since drift_since ({}). If they "
-      "are "
-      "older, \"grindgate record --backfill\" fills in the past.",
+      "are older, \"grindgate record --backfill\" fills in the past.",
       notice.commit.substr(0, 10), notice.since);
 }
 

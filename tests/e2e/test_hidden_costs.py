@@ -21,7 +21,8 @@ def test_each_cost_moves_by_its_known_amount_and_fails_its_budget(gate: Gate) ->
     before = gate("run", program, "--env", "AMOUNT=1000", "--out", "before").expect(0)
     gate("accept", "--from", "before").expect(0)
     after = gate("run", program, "--env", "AMOUNT=2000").expect(
-        1, "4 of 6 tests", "+1,000 write_often", "by LL misses", "only the main thread's stack")
+        1, "4 of 7 tests", "+1,000 write_often", "by LL misses", "only the main thread's stack",
+        "leaves out that process's stack")
 
     def rise(case: str, counter: str) -> int:
         return after.counters("Costs." + case)[counter] - before.counters("Costs." + case)[counter]

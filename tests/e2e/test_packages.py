@@ -25,6 +25,7 @@ def assert_stands_alone(prefix: Path, folder: Path) -> None:
     grindgate = Gate(folder, prefix / "bin/grindgate")
     assert (prefix / "share/man/man1/grindgate.1").is_file()
     assert (prefix / "share/cmake/grindgate/grindgate-config.cmake").is_file()
+    assert "LGPL" in (prefix / "share/doc/grindgate/licences/libdw").read_text()
     program = build("witness.c")
     assert grindgate("run", program).expect(0).counters("witness")["peak_heap"] > 0
     grindgate("accept").expect(0, "1 added")

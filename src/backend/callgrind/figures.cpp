@@ -100,6 +100,9 @@ void add_peak_stack(const FinishedRun& run, const CallProfile& profile, Figures&
   if (!run.images[0]->peak_stack) return;
   std::uint64_t& peak = figures.counters[Counter::peak_stack];
   for (const Image* image : run.images) peak = std::max(peak, image->peak_stack.value_or(0));
+  if (std::ranges::any_of(run.images, &Image::region_is_open))
+    figures.warnings.emplace_back(
+        "A signal ended one of its processes, and peak_stack leaves out that process's stack.");
   if (std::ranges::any_of(profile.functions, [](const CalledFunction& function) {
         return function.name->starts_with("pthread_create") && !function.positions.empty();
       }))

@@ -3,8 +3,10 @@
 #include <alloca.h>
 #include <fcntl.h>
 #include <gtest/gtest.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <thread>
@@ -64,6 +66,15 @@ TEST_F(Costs, WritesInAThread) {
 }
 
 TEST_F(Costs, Stack) { use_stack(amount * 96); }
+
+TEST_F(Costs, StackOfAKilledChild) {
+  if (fork() == 0) {
+    use_stack(amount * 96);
+    raise(SIGTERM);
+  }
+  ASSERT_GT(wait(nullptr), 0);
+}
+
 TEST_F(Costs, Branches) { branch(amount * 10); }
 TEST_F(Costs, Misses) { walk(amount > 1000 ? 128 : 1); }
 

@@ -13,7 +13,7 @@ namespace {
 // Once this many of a group's failures have been confirmed and none refuted, the group's other
 // failures are believed without a second run.
 constexpr int failures_to_confirm = 5;
-// With this many waiting jobs for each running fork server, another one is always worth starting.
+// Until some job has been timed, another fork server starts for each this many waiting jobs.
 constexpr std::size_t jobs_per_server = 20;
 // The cost of a fork, in the time that callgrind takes for one instruction.
 constexpr double fork_cost = 5e6;
@@ -86,16 +86,17 @@ std::size_t Queue::servers_of(const JobGroup& group, RunMode mode) const {
   });
 }
 
-// Another server pays only if its share of the waiting jobs takes longer than starting it.
+// Another server must start, and then translate the tests' shared code again. It pays if it saves
+// about as much wall time as that costs, which takes waiting jobs of five times its start-up.
 bool Queue::another_server_pays(const JobGroup& group, std::size_t waiting,
                                 std::size_t servers) const {
-  if (waiting >= jobs_per_server * servers) return true;
+  if (servers == 0 || (group.runs == 0 && waiting >= jobs_per_server * servers)) return true;
   double seconds = group.run_seconds;
   for (const auto& [job, watch] : running_) {
     if (job->test->program == group.program && job->tool == group.tool) seconds += watch.seconds();
   }
   return seconds / (group.runs + 1) * static_cast<double>(waiting) >
-         group.start_up_seconds * static_cast<double>(servers);
+         5 * group.start_up_seconds * static_cast<double>(servers);
 }
 
 // Among sessions of the same priority, the one with the most work starts first.

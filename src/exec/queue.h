@@ -58,7 +58,7 @@ struct JobGroup {
   bool probe_selects_case = false;  // as in SessionPlan; switched off once it has failed to work
   std::map<RunMode, std::list<Job*>> waiting;
   std::map<RunMode, std::list<Job*>> held;  // they wait again after Queue::release()
-  double start_up_seconds = 0;              // of the latest fork server
+  double start_up_seconds = 0;              // of the latest fork server, up to its first test
   double run_seconds = 0;                   // the sum over `runs`
   int runs = 0;
   int failures_confirmed = 0;    // jobs that failed again when they ran alone

@@ -35,9 +35,10 @@ std::vector<std::uint64_t> SharedBlocks::add_test(std::vector<std::uint64_t> blo
   // Valgrind translates the start of a wrapped function more than once.
   std::ranges::sort(blocks);
   blocks.erase(std::unique(blocks.begin(), blocks.end()), blocks.end());
+  const int weight = tests_by_block_.empty() ? 2 : 1;
   std::erase_if(blocks, [&](std::uint64_t address) {
     auto file = files_.upper_bound(address);
-    if (file == files_.begin() || ++tests_by_block_[address] != 2) return true;
+    if (file == files_.begin() || (tests_by_block_[address] += weight) != 2) return true;
     --file;
     return file->second->bytes_at(address - file->first, 1).empty();
   });

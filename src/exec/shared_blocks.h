@@ -18,7 +18,8 @@ class SharedBlocks {
   explicit SharedBlocks(const std::map<std::uint64_t, std::string>& objects);
 
   // Takes the addresses of the blocks that Valgrind translated for one test. Returns those that
-  // have now been needed by two tests, and that lie in one of the server's files.
+  // have now been needed by two tests, and that lie in one of the server's files. The first test
+  // counts as two, because most of its blocks are the framework's and libc's.
   std::vector<std::uint64_t> add_test(std::vector<std::uint64_t> blocks);
 
  private:

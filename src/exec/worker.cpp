@@ -76,10 +76,7 @@ std::set<pid_t> Worker::waiting_servers() const {
 Answer Worker::on_question(const Question& question) {
   probe_reached_a_test_ |= question.point == Point::test || question.point == Point::cases;
   if (state_ == State::in_test) return answer_in_test(question);
-  if (state_ == State::starting) {
-    queue_.note_start_up(assignment_, step_clock_.seconds());
-    state_ = State::serving;
-  }
+  if (state_ == State::starting) state_ = State::serving;
   scopes_.back().failed |= std::exchange(session_.trace.events.failed, false);
   step_clock_ = {};
   switch (question.point) {
@@ -168,6 +165,7 @@ Answer Worker::fork_for_any_job(pid_t server) {
 
 Answer Worker::fork_for(Job* job, pid_t server) {
   if (job == nullptr) return Answer::pass_over;
+  if (jobs_run_ == 0) queue_.note_start_up(assignment_, session_clock_.seconds());
   state_ = State::in_test;
   job_ = job;
   test_server_ = server;

@@ -88,6 +88,7 @@ class Worker {
   const Assignment assignment_;
   Session& session_;
   State state_;
+  Stopwatch session_clock_;
   Stopwatch step_clock_;
   std::vector<Scope> scopes_;         // the global one, and then that of a running suite
   Job* job_;                          // set in State::in_test

@@ -91,7 +91,14 @@ Watcher::Watcher(Handler handler) : handler_(std::move(handler)) {
     throw refusal("cannot make a socket: {}", last_error());
   ours_ = Descriptor(ends[0]);
   theirs_ = Descriptor(ends[1]);
-  thread_ = std::thread([this] { serve(); });
+  // The caller forks next. Under AddressSanitizer, a fork would inherit the allocator's lock from a
+  // thread that is still starting, so this waits for a byte from the thread.
+  thread_ = std::thread([this] {
+    send(ours_.get(), "", 1, MSG_NOSIGNAL);
+    serve();
+  });
+  char ready = 0;
+  recv(theirs_.get(), &ready, 1, 0);
 }
 
 Watcher::~Watcher() {

@@ -12,11 +12,14 @@ std::optional<Owner> CodeIndex::owner_at(const std::string& object, std::uint64_
   if (address == 0) return std::nullopt;
   const std::lock_guard lock(mutex_);
   const auto [entry, is_new] = owners_[object].try_emplace(address);
-  if (is_new && origin_of_object(object) == Origin::project) {
-    if (const auto frames = lookup_(object, address); !frames.empty())
-      entry->second = owner_among(object, frames);
+  if (!is_new || origin_of_object(object) != Origin::project) return entry->second;
+  std::vector<Frame> frames = lookup_(object, address);
+  if (frames.empty()) return std::nullopt;
+  if (frames != latest_frames_) {
+    latest_owner_ = owner_among(object, frames);
+    latest_frames_ = std::move(frames);
   }
-  return entry->second;
+  return entry->second = latest_owner_;
 }
 
 std::optional<Owner> CodeIndex::callee_at(const std::string& object, std::uint64_t address) {

@@ -81,12 +81,15 @@ class CodeIndex {
   std::string root_;
   std::recursive_mutex mutex_;
   std::unordered_map<std::string, std::string> names_;
-  std::map<std::string, std::string> paths_;
+  std::unordered_map<std::string, std::string> paths_;
   std::map<std::string, std::vector<std::uint64_t>> system_calls_;
   // Each inlined call has one entry, so that equal callers have equal pointers.
   std::map<std::tuple<const Owner*, std::string_view, std::string_view, int, bool, bool>, Owner>
       callers_;
   std::map<std::string, std::unordered_map<std::uint64_t, std::optional<Owner>>> owners_;
+  // The next instruction mostly has the same frames.
+  std::vector<Frame> latest_frames_;
+  Owner latest_owner_;
 };
 
 // Sums costs by site.

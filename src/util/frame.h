@@ -9,6 +9,8 @@ struct Frame {
   std::string function;  // qualified, and possibly with parameters and template arguments
   std::string file;
   int line = 0;
+
+  bool operator==(const Frame&) const = default;
 };
 
 }  // namespace grindgate

@@ -134,6 +134,19 @@ TEST(Queue, StartsASecondServerOnlyForEnoughWork) {
   }
 }
 
+TEST(Queue, StartsNoSecondServerForJobsThatProvedShort) {
+  for (const double seconds : {0.1, 0.2}) {
+    const SampleProgram sample(&gtest(), std::vector<std::string>(101, "A.a"));
+    Queue queue(sample.tests, 2, ignore_progress);
+    const Assignment first = queue.try_begin_session().value();
+    queue.note_start_up(first, 1.5);
+    Job& job = *queue.claim(first, [](const Job&) { return true; });
+    job.seconds = seconds;
+    queue.note_run(first, job);
+    EXPECT_EQ(queue.try_begin_session().has_value(), seconds == 0.2);
+  }
+}
+
 TEST(Queue, GivesNoWorkAfterAStop) {
   const UnforkedProgram sample({"a", "b"});
   Queue queue(sample.tests, 2, ignore_progress);

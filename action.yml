@@ -37,7 +37,7 @@ inputs:
     description: The folder that grindgate runs in, and that the other paths start from.
     default: .
   name:
-    description: Names the artifact and the comment. Each use in a workflow needs its own, but for shards and their joining job.
+    description: Names the artifact, the comment and the records in the history. Each use in a workflow needs its own, but for shards and their joining job.
     default: grindgate
   comment:
     description: true comments on the pull request once something has moved, always does so on every run, and false never.
@@ -143,6 +143,7 @@ runs:
       env:
         STATE: ${{ steps.prepare.outputs.state }}
         ARTIFACT: ${{ steps.prepare.outputs.artifact }}
+        INPUT_NAME: ${{ inputs.name }}
         INPUT_BINARIES: ${{ inputs.binaries }}
         INPUT_BUILD_DIR: ${{ inputs.build-dir }}
         INPUT_CONFIG: ${{ inputs.config }}

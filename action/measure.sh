@@ -69,6 +69,8 @@ arguments+=(--out "$out"
 if [[ -z $INPUT_RESULTS ]]; then
   add_default --cache "$RESULT_CACHE"
   add_default --keep-profiles changed
+  # Each job of a matrix has its own name.
+  if uses_history && [[ $INPUT_NAME != grindgate ]]; then add_default --variant "$INPUT_NAME"; fi
 fi
 if [[ $INPUT_BASE_BUILD_COMMAND ]]; then
   arguments+=("--against=$base_ref" "--build-command=$INPUT_BASE_BUILD_COMMAND")

@@ -86,6 +86,10 @@ Bisection search_commits(const BisectRequest& request, const Budgets& budgets,
   if (const auto changes = differences(good.conditions.settings, bad.conditions.settings);
       !changes.empty())
     throw refusal("the two commits cannot be compared: {}", describe_differences(changes));
+  if (good.test.value().parameter != bad.test.value().parameter) {
+    throw refusal("the two commits cannot be compared: the parameter of {} was {}, and is now {}",
+                  bad.test.value().id, good.test.value().parameter, bad.test.value().parameter);
+  }
   const auto broken = broken_limit(request, budgets, good.test.value(), bad.test.value());
   const Metric& metric = *broken.first;
   const auto compare = [&](const Sample& sample, const Sample& with) {

@@ -5,6 +5,7 @@
 
 #include "app/measure_commit.h"
 #include "history/timeline.h"
+#include "judge/comparison.h"
 #include "model/conditions.h"
 #include "model/selection.h"
 #include "model/test_id.h"
@@ -28,6 +29,15 @@ std::string only_id(const std::string& name, const std::set<std::string>& ids) {
   if (ids.size() <= 1) return ids.empty() ? "" : *ids.begin();
   throw bad_input("\"{}\" matches {} tests, such as {} and {}; name one", name, ids.size(),
                   *ids.begin(), *ids.rbegin());
+}
+
+bool breaks_a_limit(const Limits& limits, const PackedCounters& good, const PackedCounters& bad) {
+  const TestResult before{.counters = good.unpacked()};
+  return std::ranges::any_of(limits, [&](const auto& one) {
+    const auto compared =
+        compare_metric(*one.first, one.second, {.counters = bad.unpacked()}, &before);
+    return compared && (compared->over_ceiling || compared->over_increase);
+  });
 }
 
 }  // namespace
@@ -68,11 +78,16 @@ void CommitSamples::read_records() {
       recorded_[point.commit].push_back({all[point.commit][point.record], point.counters});
   }
   // Records can start the search only if both ends were recorded under the same conditions.
-  for (const Recorded& recorded : recorded_.back()) {
-    conditions_ = conditions_for(*recorded.record.outline, id_);
-    if (fitting_record(0) != nullptr) return;
+  std::optional<Conditions> at_both_ends;
+  for (const Recorded& bad : recorded_.back()) {
+    conditions_ = conditions_for(*bad.record.outline, id_);
+    const Recorded* good = fitting_record(0);
+    if (good == nullptr) continue;
+    if (breaks_a_limit(limits_for(project_.config.budgets, id_), good->counters, bad.counters))
+      return;
+    at_both_ends = conditions_;
   }
-  conditions_.reset();
+  conditions_ = at_both_ends;
 }
 
 // Once a build is compared with records, their context must match too: a longer path to the

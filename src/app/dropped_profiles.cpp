@@ -12,6 +12,10 @@ DroppedProfiles profiles_to_drop(KeepProfiles keep, const Verdict& verdict, cons
     for (const TestVerdict* test : verdict.tests_and_setups()) {
       if (test->state != TestState::unchanged) kept.insert({test->result, test->baseline});
     }
+    for (const SeriesVerdict& series : verdict.series) {
+      if (series.fails() || series.state == TestState::warned)
+        kept.insert(series.tests.begin(), series.tests.end());
+    }
     // These are unchanged only because the change edits the baseline or a budget.
     if (verdict.review) {
       for (const TestVerdict& test : verdict.review->accepted)

@@ -69,7 +69,9 @@ void add_invocations(Results& results, const Config& config, const TestRequest& 
     // A build folder's own commands belong to the commit, as its sources do.
     if (text.empty() && !builds.empty())
       text = builds + invocation_text(target_named(input, target));
-    conditions.context[std::string(invocation_key)] = digest(replace_all(text, root.native(), "."));
+    conditions.context[std::string(invocation_key)] =
+        digest(replace_all(text, root.native(), ".")) +
+        (request.variant.empty() ? "" : " of " + clean_line(request.variant));
   }
 }
 

@@ -1,12 +1,15 @@
 #include "app/with_history.h"
 
+#include <map>
 #include <set>
 
 #include "history/exchange.h"
+#include "history/format.h"
 #include "history/timeline.h"
 #include "judge/acceptance.h"
 #include "judge/drift.h"
 #include "judge/judge.h"
+#include "model/test_id.h"
 #include "os/child.h"
 #include "util/text.h"
 #include "vcs/commits.h"
@@ -20,26 +23,52 @@ std::string commit_before_change(const Repository& repository, const Project& pr
   return review ? repository.merge_base(*review) : repository.commit_named("HEAD");
 }
 
-void judge_with_history(Verdict& verdict, const Records& records, const Project& project,
-                        const Results& results, const std::optional<std::string>& review,
-                        bool is_required) {
-  const Repository& repository = records.repository();
+// Reads the history of each test of the verdict, under its present id. A parameterised case is
+// followed by its parameter, since a new value in the list gives the later ones other ids.
+History history_of(const Verdict& verdict, const Results& results, const Records& records,
+                   const CommitRange& range) {
+  using Key = std::pair<std::string, std::string>;
+  std::multimap<Key, const TestVerdict*> by_parameter;
+  std::map<std::string, std::string> by_id;
+  std::set<std::string> groups;
+  for (const TestVerdict* test : verdict.tests_and_setups()) {
+    const TestResult* before = test->baseline != nullptr ? test->baseline : test->result;
+    if (before == nullptr || test->result == nullptr) continue;
+    groups.insert(group_of(before->id));
+    by_parameter.emplace(Key(group_of(before->id), parameter_digest(*before)), test);
+  }
+  for (const auto& [key, test] : by_parameter) {
+    if (key.second.empty() || by_parameter.count(key) > 1)
+      by_id[test->baseline != nullptr ? test->baseline->id : test->id] = test->id;
+  }
+  const auto test_of = [&](const std::string& id, std::string_view parameter) {
+    const Key key(group_of(id), parameter);
+    if (!parameter.empty() && by_parameter.count(key) == 1)
+      return by_parameter.find(key)->second->id;
+    return by_id.contains(id) ? by_id.at(id) : "";
+  };
+  const auto wants = [&](const std::string& id) { return groups.contains(group_of(id)); };
+  return read_history(records, {range, wants, &results, test_of});
+}
+
+// Returns why there is nothing to count drift from, or an empty text.
+std::string judge_with_history(Verdict& verdict, const Repository& repository,
+                               const Project& project, const Results& results,
+                               const std::optional<std::string>& review, bool is_required) {
+  const Records records(repository);
+  if (records.tip().empty())
+    return "the repository has no history; \"grindgate record\" starts one";
   const std::string& since = project.config.drift_since;
   const std::string newest = commit_before_change(repository, project, review);
   // Until the first tag that matches, drift counts from the first record.
   const std::string oldest = resolve_since(repository, since, newest).value_or("");
-  std::set<std::string> ids;
-  for (const TestVerdict* test : verdict.tests_and_setups())
-    ids.insert(test->baseline != nullptr ? test->baseline->id : test->id);
-  const History history = read_history(
-      records,
-      {{newest, oldest}, [&](const std::string& id) { return ids.contains(id); }, &results});
+  const History history = history_of(verdict, results, records, {newest, oldest});
   // A merge base that was just measured needs no record to be where drift starts.
   const bool starts_at_base = project.baseline_is_base && history.commits.size() == 1;
   if (history.recorded == 0 && !starts_at_base) {
-    if (!is_required) return;
-    throw refusal("no commit from {} to {} has a record; \"grindgate record --backfill\" adds them",
-                  since, newest.substr(0, 10));
+    return fmt::format(
+        "no commit from {} to {} has a record; \"grindgate record --backfill\" adds them", since,
+        newest.substr(0, 10));
   }
   std::size_t first = history.commits.size();
   for (const TestHistory& test : history.tests)
@@ -47,6 +76,7 @@ void judge_with_history(Verdict& verdict, const Records& records, const Project&
   if (is_required && !oldest.empty() && first > 0 && first < history.commits.size())
     verdict.notices.emplace_back(DriftCountedFrom{since, history.commits[first].commit});
   judge_drift(verdict, results, project.config.budgets, {history, since, project.baseline_is_base});
+  return "";
 }
 
 std::string trailer_command(const std::vector<std::string>& patterns) {
@@ -66,14 +96,13 @@ void add_drift(Verdict& verdict, const Project& project, const Results& results,
   try {
     const Repository repository(".");
     has_repository = true;
-    if (is_required && Records(repository).tip().empty() && repository.has_origin())
-      fetch_history(repository);
-    const Records records(repository);
-    if (!records.tip().empty()) {
-      judge_with_history(verdict, records, project, results, review, is_required);
-    } else if (is_required) {
-      throw refusal("the repository has no history; \"grindgate record\" starts one");
-    }
+    const auto judge = [&] {
+      return judge_with_history(verdict, repository, project, results, review, is_required);
+    };
+    std::string lack = judge();
+    if (!is_required || lack.empty()) return;
+    if (repository.has_origin() && fetch_history(repository)) lack = judge();
+    if (!lack.empty()) throw refusal("{}", lack);
   } catch (const Error& error) {
     if (DeferredInterrupts::is_pending()) throw;
     if (is_required) {

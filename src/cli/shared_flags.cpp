@@ -130,6 +130,8 @@ std::function<MeasureRequest()> add_measure_flags(Flags& flags, ProjectPaths& pa
   flags.list("--other-target", "NAME",
              "A target of this baseline that another run measures; may be repeated",
              request.tests.other_targets, ';');
+  flags.option("--variant", "NAME", "Keep this build's records apart from those of other builds",
+               [&request](const std::string& name) { request.tests.variant = name; });
   flags.section("Options");
   add_project_flags(flags, paths, request.tests.filters);
   return [&request, &env, source] { return request_of(request, source(), env); };

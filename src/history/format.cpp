@@ -43,8 +43,7 @@ std::string counters_line(const TestResult& test) {
   std::vector<std::string> counts;
   for (const auto& [counter, count] : test.counters)
     counts.push_back(fmt::format("{}={}", name_in(counter_names, counter), count));
-  return fmt::format("{}\t{}\t{}\n", test.id, test.parameter.empty() ? "" : digest(test.parameter),
-                     join(counts, " "));
+  return fmt::format("{}\t{}\t{}\n", test.id, parameter_digest(test), join(counts, " "));
 }
 
 }  // namespace
@@ -60,6 +59,10 @@ void check_format(std::string_view text) {
   }
 }
 
+std::string parameter_digest(const TestResult& test) {
+  return test.parameter.empty() ? "" : digest(test.parameter);
+}
+
 std::string record_key(const Results& results) {
   std::string text;
   for (const auto& [target, conditions] : results.conditions) {
@@ -71,8 +74,10 @@ std::string record_key(const Results& results) {
       }
     }
   }
-  for (const Selection& selection : results.selections)
-    text += fmt::format("{}\n{}\n", join(selection.filters, "\t"), join(selection.excluded, "\t"));
+  for (const Selection& selection : results.selections) {
+    text += fmt::format("{}\n{}\n{}", join(selection.filters, "\t"), join(selection.excluded, "\t"),
+                        selection.some_targets ? "some targets\n" : "");
+  }
   return digest(text);
 }
 

@@ -25,6 +25,9 @@ std::string format_text();
 // Throws an Error unless the text names a format that this version reads.
 void check_format(std::string_view text);
 
+// Empty for a test without a parameter.
+std::string parameter_digest(const TestResult& test);
+
 // Tells apart the records of one commit. Results of the same tests under the same conditions have
 // the same key.
 std::string record_key(const Results& results);

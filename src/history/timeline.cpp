@@ -23,8 +23,10 @@ struct PlacedRecord {
 // A test's history under one lineage while it is read.
 struct Growing {
   TestHistory history;
-  std::size_t conditions = 0;
-  std::string parameter;
+  // For each point, the number of its conditions and a hash of its parameter.
+  std::vector<std::pair<std::size_t, std::size_t>> conditions;
+
+  std::size_t last_conditions() const { return conditions.back().first; }
 };
 
 struct WantedTest {
@@ -34,7 +36,7 @@ struct WantedTest {
 
 struct CountersRow {
   WantedTest* test;
-  std::string parameter;
+  std::size_t parameter;  // a hash
   PackedCounters counters;
 };
 
@@ -46,19 +48,20 @@ std::vector<std::string> without_repeats(std::vector<std::string> ids) {
 
 class HistoryReader {
  public:
-  HistoryReader(const Records& records, const std::vector<std::vector<Record>>& by_commit)
-      : repository_(records.repository()) {
+  HistoryReader(const Records& records, const std::vector<std::vector<Record>>& by_commit,
+                const HistoryQuery& query)
+      : repository_(records.repository()), query_(query) {
     for (std::uint32_t commit = 0; commit < by_commit.size(); ++commit) {
       for (std::uint32_t i = 0; i < by_commit[commit].size(); ++i)
         records_.push_back({&by_commit[commit][i], commit, i});
     }
   }
 
-  std::vector<TestHistory> read(const HistoryQuery& query) {
-    find_tests(query);
+  std::vector<TestHistory> read() {
+    find_ids();
     link_conditions();
     std::set<std::string, std::less<>> buckets;
-    for (const auto& [id, test] : tests_) buckets.insert(bucket_of(id));
+    for (const std::string& id : ids_) buckets.insert(bucket_of(id));
     const std::vector<Tree> trees =
         read_trees(repository_, files_named(counters_folder),
                    [&](std::string_view name) { return buckets.contains(name); });
@@ -69,7 +72,7 @@ class HistoryReader {
         some.push_back(std::move(buckets.extract(buckets.begin()).value()));
       read_buckets(trees, some);
     }
-    return histories(query.like);
+    return histories(query_.like);
   }
 
  private:
@@ -80,14 +83,14 @@ class HistoryReader {
     return ids;
   }
 
-  void find_tests(const HistoryQuery& query) {
+  void find_ids() {
     std::set<std::string, std::less<>> seen;
     read_objects(repository_, "blob", without_repeats(files_named(ids_file)),
                  [&](std::size_t, std::string_view text) {
                    for (const std::string_view line : split(text, '\n')) {
                      if (line.empty() || seen.contains(line)) continue;
                      const std::string& id = *seen.emplace(line).first;
-                     if (query.wants(id)) tests_[id].lineages = &lineages_[target_of(id)];
+                     if (query_.wants(id)) lineages_.try_emplace(target_of(*ids_.insert(id).first));
                    }
                  });
   }
@@ -101,6 +104,16 @@ class HistoryReader {
       }
       lineages.link();
     }
+  }
+
+  // Null if the line is of no wanted test.
+  WantedTest* test_of(const CountersLine& line) {
+    const auto found = ids_.find(line.id);
+    if (found == ids_.end()) return nullptr;
+    const std::string id = query_.test_of ? query_.test_of(*found, line.parameter) : *found;
+    const auto lineages = lineages_.find(target_of(id));
+    if (id.empty() || lineages == lineages_.end()) return nullptr;
+    return &tests_.try_emplace(id, WantedTest{&lineages->second}).first->second;
   }
 
   void read_buckets(const std::vector<Tree>& trees, const std::vector<std::string>& buckets) {
@@ -120,10 +133,10 @@ class HistoryReader {
     }
     read_objects(repository_, "blob", files, [&](std::size_t i, std::string_view text) {
       read_counters_file(text, [&](const CountersLine& line) {
-        const auto test = tests_.find(line.id);
-        if (test == tests_.end()) return;
-        rows[files[i]].push_back({&test->second, std::string(line.parameter),
-                                  PackedCounters(parse_counters(line.counters))});
+        if (WantedTest* test = test_of(line)) {
+          rows[files[i]].push_back({test, std::hash<std::string_view>()(line.parameter),
+                                    PackedCounters(parse_counters(line.counters))});
+        }
       });
     });
     for (std::size_t i = 0; i < trees.size(); ++i) {
@@ -138,13 +151,15 @@ class HistoryReader {
     if (found == placed.conditions.end()) return;
     Growing& test = row.test->by_lineage[row.test->lineages->lineage(found->second)];
     std::vector<HistoryPoint>& points = test.history.points;
+    // A test whose id has changed is in several files, so its points can come in any order.
+    const auto at = std::ranges::lower_bound(points, placed.commit, {}, &HistoryPoint::commit);
     // Runs with different filters may both have the test.
-    if (!points.empty() && points.back().commit == placed.commit) return;
-    const bool changed =
-        !points.empty() && (test.conditions != found->second || test.parameter != row.parameter);
-    points.push_back({placed.commit, placed.index, changed, row.counters});
-    test.conditions = found->second;
-    test.parameter = row.parameter;
+    if (at != points.end() && at->commit == placed.commit) return;
+    const auto index = at - points.begin();
+    points.insert(at, {placed.commit, placed.index, false, row.counters});
+    test.conditions.emplace(test.conditions.begin() + index, found->second, row.parameter);
+    for (std::size_t i = std::max<std::size_t>(index, 1); i < points.size(); ++i)
+      points[i].conditions_changed = test.conditions[i] != test.conditions[i - 1];
   }
 
   // Recording a commit again under a new toolchain starts a lineage beside the old one. The steps
@@ -154,7 +169,7 @@ class HistoryReader {
     const std::uint32_t first = history.points.front().commit;
     const Growing* nearest = nullptr;
     const auto distance = [&](const Growing& one) {
-      return distance_between(test.lineages->conditions(one.conditions), now);
+      return distance_between(test.lineages->conditions(one.last_conditions()), now);
     };
     for (const auto& [lineage, other] : test.by_lineage) {
       if (other.history.points.empty() || other.history.points.front().commit >= first) continue;
@@ -176,7 +191,7 @@ class HistoryReader {
         TestHistory& history = all.emplace_back(std::move(growing.history));
         if (like != nullptr) add_earlier_points(history, test, conditions_for(*like, id));
         history.id = id;
-        history.conditions = test.lineages->conditions(growing.conditions);
+        history.conditions = test.lineages->conditions(growing.last_conditions());
         if (test.by_lineage.size() > 1) history.label = test.lineages->label(lineage);
       }
     }
@@ -184,6 +199,8 @@ class HistoryReader {
   }
 
   const Repository& repository_;
+  const HistoryQuery& query_;
+  std::set<std::string, std::less<>> ids_;    // those in the records that the query wants
   std::vector<PlacedRecord> records_;         // oldest first
   std::map<std::string, Lineages> lineages_;  // by target
   std::map<std::string, WantedTest, std::less<>> tests_;
@@ -199,7 +216,7 @@ History read_history(const Records& records, const HistoryQuery& query) {
   const auto by_commit = records.of(commits);
   history.recorded =
       std::ranges::count_if(by_commit, [](const auto& of_commit) { return !of_commit.empty(); });
-  records.reading([&] { history.tests = HistoryReader(records, by_commit).read(query); });
+  records.reading([&] { history.tests = HistoryReader(records, by_commit, query).read(); });
   return history;
 }
 

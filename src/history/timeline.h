@@ -17,6 +17,9 @@ struct HistoryQuery {
   // If this is given, each test has at most one history: the one whose conditions are those of
   // these results, or else nearest to them. same_conditions() tells which of the two it is.
   const Results* like = nullptr;
+  // If this is given, it names the test that was recorded under a wanted id and with this digest of
+  // a parameter. An empty name leaves those figures out.
+  std::function<std::string(const std::string& id, std::string_view parameter)> test_of;
 };
 
 // Reads the recorded figures of a range. If the repository has no history, the result is empty and

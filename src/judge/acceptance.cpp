@@ -107,7 +107,13 @@ std::vector<std::string> trailers_needed(const Verdict& verdict, TrailerScope sc
 }
 
 void fail_improved(Verdict& verdict) {
-  for (TestVerdict& test : verdict.tests) test.fails |= test.state == TestState::improved;
+  for (TestVerdict& test : verdict.tests) {
+    // A warning about another metric must not hide the gain.
+    if (test.state == TestState::warned &&
+        std::ranges::count(test.comparisons, Status::improved, &MetricComparison::status) > 0)
+      test.state = TestState::improved;
+    test.fails |= test.state == TestState::improved;
+  }
   update_outcome(verdict);
 }
 

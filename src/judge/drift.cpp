@@ -25,6 +25,7 @@ struct Stop {
   Counters counters;
   bool conditions_changed = false;
   bool is_accepted = false;
+  bool lacks_accepted_figures = false;  // they are those of a later commit than the accepted one
 };
 
 // The recorded figures, and then those of the merge base, which may have no record.
@@ -32,12 +33,13 @@ std::vector<Stop> stops_before(const TestVerdict& test, const Results& results,
                                const DriftInput& input) {
   const History& history = input.history;
   std::vector<Stop> stops;
-  const TestHistory* past = history.find(test.baseline != nullptr ? test.baseline->id : test.id);
+  const TestHistory* past = history.find(test.id);
   for (std::size_t i = 0; past != nullptr && i < past->points.size(); ++i) {
     const HistoryPoint& point = past->points[i];
-    stops.push_back({&history.commits[point.commit], point.counters.unpacked(),
-                     point.conditions_changed,
-                     any_accepts(history.accepts_at(*past, i), past->id)});
+    const HistoryCommit& commit = history.commits[point.commit];
+    const bool is_accepted = any_accepts(history.accepts_at(*past, i), past->id);
+    stops.push_back({&commit, point.counters.unpacked(), point.conditions_changed, is_accepted,
+                     is_accepted && !any_accepts(commit.accepts, past->id)});
   }
   Stop last{&history.commits.back()};
   last.conditions_changed =
@@ -47,9 +49,11 @@ std::vector<Stop> stops_before(const TestVerdict& test, const Results& results,
     last.is_accepted |= any_accepts(history.commits[i].accepts, test.id);
   if (input.baseline_is_base && test.baseline != nullptr) {
     last.counters = test.baseline->counters;
+    last.lacks_accepted_figures = last.is_accepted && !any_accepts(last.commit->accepts, test.id);
   } else if (last.conditions_changed || last.is_accepted) {
     // Nothing says what the test cost before the change, so the change itself adds no drift.
     last.counters = test.result->counters;
+    last.lacks_accepted_figures = last.is_accepted;
   } else {
     return stops;
   }
@@ -146,12 +150,14 @@ void judge_test_drift(TestVerdict& test, const std::vector<Stop>& stops, const B
   }
 }
 
-// Whether the history lacks steps of the test: it has no record, or the conditions changed
-// somewhere among several commits.
+// Whether the history lacks steps of the test: it has no record, the commit that accepted it has
+// none, or the conditions changed somewhere among several commits.
 bool has_gap(const TestVerdict& test, const std::vector<Stop>& stops, const DriftInput& input) {
   if (stops.empty() || (stops.size() == 1 && input.history.find(test.id) == nullptr))
     return test.baseline != nullptr && input.history.commits.size() > 1;
-  for (std::size_t i = start_of(stops).stop + 1; i < stops.size(); ++i) {
+  const std::size_t start = start_of(stops).stop;
+  if (stops[start].lacks_accepted_figures) return true;
+  for (std::size_t i = start + 1; i < stops.size(); ++i) {
     if (stops[i].conditions_changed && stops[i].commit - stops[i - 1].commit > 1) return true;
   }
   return false;

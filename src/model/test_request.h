@@ -36,6 +36,7 @@ struct TestRequest {
   TargetOverrides overrides;
   std::vector<std::string> filters;        // globs over ids; none leaves it to the config
   std::vector<std::string> other_targets;  // targets of the same baseline that other runs measure
+  std::string variant;                     // tells this build's records from those of other builds
 
   // Exactly one of these two is not null.
   const BinarySource* binaries() const { return std::get_if<BinarySource>(&source); }

@@ -51,6 +51,12 @@ def test_a_push_records_and_a_pull_request_only_reads(runner: Runner, origin: Re
     assert len(records_in(origin)) == 2
 
 
+def test_each_job_of_a_matrix_has_its_own_record(runner: Runner, origin: Repo) -> None:
+    for name in "debug", "release":
+        job_for(runner, origin, PUSH, name=name).expect("passed")
+    assert len(records_in(origin)) == 2
+
+
 def test_a_refused_push_is_a_warning(runner: Runner, origin: Repo) -> None:
     origin.git("config", "receive.hideRefs", "refs/grindgate")
     assert job_for(runner, origin, PUSH).expect("passed").says("warning", "contents: write")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from git_project import BUILD, CONFIG, Repo, source
+from git_project import BUILD, CONFIG, SOURCE, Repo, source
 from harness import Run
 from history_project import (HISTORY, add_remote, edit_history, gate, measure_and_record,
                              records_in)
@@ -134,3 +134,18 @@ def test_a_ctest_selection_must_be_covered(repo: Repo) -> None:
     repo.branch({"t/CTestTestfile.cmake": tests + "add_test(c ../build/work)"})
     against(repo, "--ctest", "t").expect(0, "1 new", "2 unchanged")
     against(repo, "--ctest", "t", "--ctest-tests", "b").expect(0, "1 unchanged")
+
+
+def test_builds_that_differ_only_in_a_macro_are_kept_apart_by_their_variant(repo: Repo) -> None:
+    repo.commit({"src/work.c": SOURCE})
+    for factor in "12":
+        measure_and_record(repo, "--variant", factor, build=f"{BUILD} -DFACTOR={factor}")
+    against(repo, "--variant", "1", build=f"{BUILD} -DFACTOR=2").expect(1, "recorded results")
+    against(repo, "--variant", "2", build=f"{BUILD} -DFACTOR=2").expect(0, "1 unchanged")
+
+
+def test_a_record_of_one_binary_leaves_that_of_all_targets(repo: Repo) -> None:
+    repo.commit({"grindgate.yml": TWO.replace("name: a", "name: work") % ""})
+    measure_and_record(repo)
+    measure_and_record(repo, "build/work")
+    against(repo).expect(0, "recorded results")

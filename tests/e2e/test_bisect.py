@@ -82,3 +82,15 @@ def test_the_first_recorded_breach_is_found_although_the_test_recovered(repo: Re
         record(repo, {"work": 10000 * count})
     repo.git("tag", "--force", "good", commits[0])
     bisect(repo).expect(0, f"(0 builds): {commits[1]}")
+
+
+def test_the_records_of_a_matrix_that_show_the_regression_are_used(repo: Repo) -> None:
+    for slow in "gcc 12", "clang 14":
+        repo.git("tag", "--force", "good", commit(repo, "Good"))
+        for compiler in "gcc 12", "clang 14":
+            record(repo, {"work": 1_000_000}, compiler=compiler).expect(0)
+        bad = commit(repo, "Bad")
+        for compiler in "gcc 12", "clang 14":
+            ir = 2_000_000 if compiler == slow else 1_000_000
+            record(repo, {"work": ir}, compiler=compiler).expect(0)
+        bisect(repo).expect(0, bad)

@@ -1,10 +1,12 @@
 """Drift over the history, trailers that accept a change, and gains that must be accepted."""
 
+import json
 import shlex
 from pathlib import Path
 
 from git_project import BUILD, CONFIG, GIT_ENV, Repo, source, stored
 from harness import Gate
+from history_project import add_remote, commit, gate as gate_in, record, write_results
 
 DRIFT = CONFIG + "drift_since: v*\nbudgets: [{tests: '*', ir: {max_drift: 5%}}]\n"
 
@@ -102,3 +104,48 @@ def test_drift_outlasts_a_new_record_and_a_squashed_trailer_accepts_it(tmp_path:
     record()
     with_rounds(repo, 107_000)
     gate("run", "--against", "HEAD^").expect(0)
+
+
+def test_a_parameterised_case_is_followed_to_its_new_index(tmp_path: Path) -> None:
+    repo = Repo.start(tmp_path / "repo", {"grindgate.yml": DRIFT})
+
+    def commit_cases(**ir: int) -> str:
+        made = commit(repo, "Edit")
+        write_results(repo, {"t::": 0}, tests=[
+            {"id": f"t::Sizes/Sort.Runs/{i}", "outcome": "measured", "parameter": parameter,
+             "counters": {"Ir": count}} for i, (parameter, count) in enumerate(ir.items())])
+        gate_in(repo, "record").expect(0)
+        return made
+
+    repo.git("tag", "v1", commit_cases(a=1_000_000))
+    commit_cases(a=1_038_000)
+    commit_cases(big=9_000_000, a=1_038_000)
+    gate_in(repo, "compare", "--review", "HEAD^").expect(0)
+    gate_in(repo, "bisect", "*/0", "--good", "v1").expect(3, "was a, and is now big")
+    results = repo.folder / "grindgate-out/results.json"
+    results.write_text(results.read_text().replace("1038000", "1057000"))
+    gate_in(repo, "compare").expect(1, "Sort.Runs/1", "drift +5.70%", "1 of 2 tests")
+
+
+def test_a_clone_with_only_old_records_fetches_the_new_ones(tmp_path: Path) -> None:
+    repo = Repo.start(tmp_path / "repo", {"grindgate.yml": DRIFT})
+    remote = add_remote(repo)
+    record(repo, {"work": 1_000_000}, "--push").expect(0)
+    clone = remote.checkout(tmp_path / "clone", "main", depth=9)
+    gate_in(clone, "record", "--fetch").expect(0)
+    repo.git("tag", "v2", commit(repo, "Release"))
+    record(repo, {"work": 2_000_000}, "--push").expect(0)
+    repo.git("push", "origin", "main", "v2")
+    clone.git("pull", "--tags", "origin", "main")
+    write_results(clone, {"work": 2_200_000})
+    gate_in(clone, "compare").expect(1, "drift +10.0%")
+
+
+def test_a_warning_does_not_hide_a_gain_that_must_be_accepted(gate: Gate) -> None:
+    for name, ir, heap in ("grindgate.baseline.json", 2, 1), ("results.json", 1, 2):
+        results = json.loads(stored(work=ir * 1_000_000))
+        results["tests"][0]["counters"]["peak_heap"] = heap * 1_000_000
+        gate.write(name, json.dumps(results))
+    gate.write("grindgate.yml",
+               "on_improved: fail\nbudgets: [{tests: '*', peak_heap: {severity: warn}}]")
+    gate("compare", "results.json").expect(1, "must be accepted", "peak heap")

@@ -98,6 +98,15 @@ TEST(Drift, AnAcceptedCommitIsTheNewStart) {
   EXPECT_EQ(accepted.judged().exit_code, ExitCode::passed);
 }
 
+TEST(Drift, AnAcceptedCommitWithoutARecordGetsANotice) {
+  DriftCase late({1'000'000, 1'500'000, 1'600'000}, 1'620'000);
+  late.history.commits[1].accepts = {{"c1", "t"}};
+  EXPECT_EQ(late.judged().exit_code, ExitCode::over_budget);
+  EXPECT_FALSE(late.judged().has_notice<DriftIncomplete>());
+  late.history.tests[0].points.erase(late.history.tests[0].points.begin() + 1);
+  EXPECT_TRUE(late.judged().has_notice<DriftIncomplete>());
+}
+
 TEST(Drift, ATestWithoutARecordGetsANotice) {
   DriftCase unrecorded({1'000'000, 1'040'000}, 1'055'000);
   EXPECT_FALSE(unrecorded.judged().has_notice<DriftIncomplete>());

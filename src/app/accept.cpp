@@ -5,9 +5,11 @@
 #include "judge/judge.h"
 #include "judge/series.h"
 #include "model/selection.h"
+#include "model/series.h"
 #include "report/accept_text.h"
 #include "store/baseline_file.h"
 #include "store/rename.h"
+#include "util/glob.h"
 #include "util/text.h"
 
 namespace grindgate {
@@ -20,6 +22,25 @@ Results results_to_accept(const ResultsRequest& request, Console& console) {
   Joined joined = join_stored(std::move(stored));
   if (!joined.errors.empty()) throw refusal("nothing was accepted: {}", join(joined.errors, "\n"));
   return std::move(joined.results);
+}
+
+// Figures from two versions of the code would give a series a false class of growth.
+void check_series_stay_whole(const Acceptance& done, const Results& results,
+                             const std::vector<std::string>& filters, const Budgets& budgets) {
+  const std::set<std::string> updated(done.updated.begin(), done.updated.end());
+  const auto is_updated = [&](const std::string& id) { return updated.contains(id); };
+  const auto is_left_out = [&](const std::string& id) {
+    return !is_selected(results, id) || (!filters.empty() && !glob_match_any(filters, id));
+  };
+  for (const Series& series : find_series(done.baseline, budgets)) {
+    const std::vector<std::string> ids = series.ids();
+    if (std::ranges::any_of(ids, is_updated) && std::ranges::any_of(ids, is_left_out)) {
+      throw refusal(
+          "nothing was accepted, since that would update only a part of the series {}; "
+          "run and accept all of it, with --filter {}",
+          series.id, shell_command({glob_of_series(series.id)}));
+    }
+  }
 }
 
 }  // namespace
@@ -37,7 +58,10 @@ ExitCode accept_into_baseline(const AcceptRequest& request, Console& console) {
   }
   const Acceptance done = update_baseline(project.baseline_path, [&](Results baseline) {
     if (only_if) in_changed_series = tests_of_changed_series(results, baseline, budgets);
-    return accept_results(results, std::move(baseline), request.results.filters, only_if);
+    Acceptance accepted =
+        accept_results(results, std::move(baseline), request.results.filters, only_if);
+    check_series_stay_whole(accepted, results, request.results.filters, budgets);
+    return accepted;
   });
 
   std::vector<std::string> over_ceiling;

@@ -25,15 +25,20 @@ void preload_lister(Command& command, const Framework& framework, const Binary& 
       binary.address_in_program(framework.identifying_symbols.at(0)), sandbox.report_path());
 }
 
-// Leaves out the lines that the program also prints when it lists nothing.
+// Leaves out the lines that the program also prints when it lists nothing, and those that differ
+// from one listing to the next.
 std::string without_own_output(const std::string& output, Command command, std::string_view flag,
                                double timeout) {
+  const std::string again = run_and_capture(command, timeout).output;
+  const auto lines = split(again, '\n');
+  const std::set<std::string_view> steady(lines.begin(), lines.end());
   command.argv.emplace_back(flag);
   const std::string own = run_and_capture(command, timeout).output;
   const auto own_lines = split(own, '\n');
   std::string rest;
   for (const auto line : split(output, '\n')) {
-    if (std::ranges::count(own_lines, line) == 0 && !line.starts_with("Failed to match any"))
+    if (steady.contains(line) && std::ranges::count(own_lines, line) == 0 &&
+        !line.starts_with("Failed to match any"))
       rest.append(line).push_back('\n');
   }
   return rest;

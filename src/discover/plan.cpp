@@ -44,7 +44,11 @@ void plan_setups(Plan& plan, const std::vector<std::string>& filters, const Resu
     return std::tie(target.command, target.working_directory, target.env);
   };
   std::map<std::string, Program*> by_name;
-  for (const Program& program : plan.programs) {
+  std::vector<const Program*> programs;
+  for (const Program& program : plan.programs) programs.push_back(&program);
+  std::ranges::stable_sort(programs, std::greater(), &Program::size);
+  for (const Program* next : programs) {
+    const Program& program = *next;
     const std::string id = setup_id(program.target.name);
     if (!has_setup(program) || (!filters.empty() && !glob_match_any(filters, id))) continue;
     Program*& setup = by_name[id];
@@ -108,6 +112,7 @@ void plan_target(Plan& plan, const Target& target, std::optional<std::uint64_t> 
     return;
   }
   Program& program = plan.programs.back();
+  program.size = size.value_or(0);
   // A plain program's id is its target's name, so each size counts as a target.
   if (size && !program.has_named_cases()) program.target.name = with_size(target.name, *size);
   ids.insert(setup_id(target.name));  // no case may have this id

@@ -197,6 +197,7 @@ Program inspect(Target target, const Workspace& workspace) {
   program.conditions.settings = option_settings(target);
   program.conditions.settings["region"] = std::string(name_in(region_names, region.kind)) +
                                           (region.function.empty() ? "" : ' ' + region.function);
+  if (!target.inputs.empty()) program.conditions.settings[inputs_setting] = "files";
   if (const Framework* framework = program.framework; framework != nullptr) {
     program.target.env.insert(framework->variables.begin(), framework->variables.end());
     auto& settings = program.conditions.settings;

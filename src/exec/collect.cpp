@@ -72,6 +72,12 @@ void add_warnings(const SessionPlan& plan, const TestEvents& events, Figures& fi
         "A thread that it started was still running at its end, so the rest of that thread's work "
         "is not counted. Join the thread before the test ends.");
   }
+  if (events.others_ran_in_pause) {
+    figures.warnings.emplace_back(
+        "Another thread or a process worked while its timing was paused. That work is counted, and "
+        "can hide a slowdown of the rest. Do it before the loop, or in the benchmark's own "
+        "thread.");
+  }
   if (!plan.program->warning.empty()) figures.warnings.push_back(plan.program->warning);
   constexpr std::uint64_t default_noise_floor = 5000;
   if (const auto ir = figures.counters.find(Counter::Ir);

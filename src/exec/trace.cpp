@@ -83,6 +83,7 @@ void Trace::record(const protocol::TraceEvent& message) {
       break;
     }
     case Event::thread: events.thread_cut_off = true; break;
+    case Event::unpaused: events.others_ran_in_pause = true; break;
     case Event::write:
       (image.region_is_open ? events.files.written : written_by_set_up_).insert(message.path);
       break;

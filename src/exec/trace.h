@@ -25,6 +25,7 @@ struct TestEvents {
   bool called_raw_exit = false;             // some process left through _exit()
   bool heap_unseen = false;                 // an operator new took memory that massif cannot see
   bool thread_cut_off = false;              // a thread still had work to do when the region ended
+  bool others_ran_in_pause = false;         // as for Event::unpaused
   std::vector<std::string> late_libraries;  // loaded with dlopen, in order; only under massif
   UsedFiles files;
 };

@@ -108,17 +108,33 @@ void check_is_judged(Verdict& verdict, const Series& found, const SeriesCause& c
   add_problem(verdict, ExitCode::bad_input, GrowthNotChecked{found.id, cause});
 }
 
-// A pattern that matches no test at all is reported elsewhere.
+// Adds a problem if a pattern of a rule that limits growth would have no effect on its tests. One
+// that matches no test at all is reported elsewhere.
+void check_pattern(Verdict& verdict, const Rule& rule, const std::string& pattern,
+                   const Results& results, const Budgets& budgets, const std::vector<Series>& all) {
+  const auto has_test = [&](const TestResult& test) { return pattern_applies(pattern, test.id); };
+  const auto has_series = [&](const Series& one) {
+    const auto is_named = [&](const Series::Member& member) { return has_test(*member.test); };
+    return applies_to_all(rule, one.ids()) && std::ranges::any_of(one.members, is_named);
+  };
+  for (const TestResult& test : results.tests) {
+    const auto wanted = match_size(pattern, test.id);
+    const std::string series = wanted ? series_of(budgets, test.id).value_or(*wanted).series : "";
+    if (wanted && series != wanted->series)
+      return add_problem(verdict, ExitCode::bad_input, SecondSeries{rule.origin, test.id, series});
+  }
+  if (covers(results, pattern) && std::ranges::any_of(results.tests, has_test) &&
+      std::ranges::none_of(all, has_series))
+    add_problem(verdict, ExitCode::bad_input, GrowthWithoutSeries{rule.origin, pattern});
+}
+
 void check_rules_have_series(Verdict& verdict, const Results& results, const Budgets& budgets,
                              const std::vector<Series>& all) {
   if (!results.problems.empty() || is_lone_shard(results)) return;
   for (const Rule& rule : budgets.rules) {
-    const auto is_covered = [&](const std::string& pattern) { return covers(results, pattern); };
-    const auto has_test = [&](const TestResult& test) { return applies_to_all(rule, {test.id}); };
-    const auto has_series = [&](const Series& one) { return applies_to_all(rule, one.ids()); };
-    if (asks_for_growth(rule.limits) && std::ranges::none_of(all, has_series) &&
-        std::ranges::all_of(rule.tests, is_covered) && std::ranges::any_of(results.tests, has_test))
-      add_problem(verdict, ExitCode::bad_input, GrowthWithoutSeries{rule.origin});
+    if (!asks_for_growth(rule.limits)) continue;
+    for (const std::string& pattern : rule.tests)
+      check_pattern(verdict, rule, pattern, results, budgets, all);
   }
 }
 

@@ -107,6 +107,12 @@ struct ProblemAtMergeBase {
 
 struct GrowthWithoutSeries {
   std::string origin;  // "FILE:LINE" of the budget rule
+  std::string pattern;
+};
+struct SecondSeries {
+  std::string origin;  // of the budget rule
+  std::string test;
+  std::string series;  // the one that the test is in
 };
 struct GrowthNotChecked {
   std::string series;
@@ -117,9 +123,9 @@ struct DriftNotChecked {
   std::string error;
 };
 
-using Problem = std::variant<StoredMessage, GrowthWithoutSeries, GrowthNotChecked, DriftNotChecked,
-                             NoTestSelected, AllTestsSkipped, TargetNotComparable, UnmatchedPattern,
-                             BaselineNotFound, ProblemAtMergeBase>;
+using Problem = std::variant<StoredMessage, GrowthWithoutSeries, SecondSeries, GrowthNotChecked,
+                             DriftNotChecked, NoTestSelected, AllTestsSkipped, TargetNotComparable,
+                             UnmatchedPattern, BaselineNotFound, ProblemAtMergeBase>;
 
 // Facts that the user should know, but that do not change the exit code.
 

@@ -44,6 +44,8 @@ const TestResult* entry_for(const TestResult& test, const Results& baseline);
 // releases measured it as one test. The second is only for Google Benchmark.
 inline constexpr const char* framework_setting = "framework";
 inline constexpr const char* iterations_setting = "iterations";
+// The key that only a target with `inputs` has.
+inline constexpr const char* inputs_setting = "inputs";
 
 inline bool is_split(const Conditions& conditions) {
   return conditions.settings.contains(framework_setting);

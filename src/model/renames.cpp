@@ -1,12 +1,12 @@
 #include "model/renames.h"
 
 #include <algorithm>
-
 #include <cmath>
 #include <map>
 #include <tuple>
 
 #include "model/conditions.h"
+#include "model/matching.h"
 #include "model/selection.h"
 #include "model/sizes.h"
 #include "model/test_id.h"
@@ -49,6 +49,21 @@ std::string short_name(const std::string& id) {
   // A Catch2 or doctest name is a sentence, in which a full stop does not end a suite's name.
   if (!contains(name, " ") && !case_of(id).empty()) name.erase(0, name.find_last_of("./") + 1);
   return lower_case(name);
+}
+
+// The part of an id that says which data the test works on, so that a test with another is no
+// rename: the name of an input's file, or a benchmark's numbers.
+std::string workload_of(const std::string& id, const Conditions& conditions) {
+  const std::string name = case_of(id);
+  const auto parts = split(name, '/');
+  if (conditions.settings.contains(inputs_setting)) return std::string(parts.back());
+  std::string numbers;
+  for (std::size_t i = 1; i < parts.size(); ++i) {
+    const std::string_view value = parts[i].substr(parts[i].rfind(':') + 1);
+    if (conditions.settings.contains(iterations_setting) && whole_number(value))
+      numbers.append(value) += '/';
+  }
+  return numbers;
 }
 
 // Whether one name holds the other, or they differ in at most a quarter of their length.
@@ -184,8 +199,9 @@ class RenameFinder {
     if (may_have_omitted(results_, target_of(entry.id)) &&
         !replaces(target_of(test.id), target_of(entry.id)))
       return false;
-    return conditions_for(results_, test.id).settings ==
-           conditions_for(baseline_, entry.id).settings;
+    const Conditions& conditions = conditions_for(results_, test.id);
+    return conditions.settings == conditions_for(baseline_, entry.id).settings &&
+           workload_of(test.id, conditions) == workload_of(entry.id, conditions);
   }
 
   // The start of the case's name, which is the same for the tests of one suite.

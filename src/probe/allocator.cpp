@@ -98,6 +98,11 @@ void* side_allocate(std::size_t bytes, std::size_t alignment) {
   return memory;
 }
 
+__attribute__((always_inline)) inline bool is_measured_here() {
+  return state.in_region && !state.paused &&
+         (state.paused_thread == 0 || state.paused_thread != pthread_self());
+}
+
 // Massif pads a block by less than its size, and adds heap_admin's 1,024 bytes at most.
 void raise_heap_bound(std::size_t bytes) {
   state.heap_bound = std::min(state.heap_bound + 2 * bytes + 1024, 1UL << 40);
@@ -108,7 +113,7 @@ __attribute__((always_inline)) inline void* allocate(std::size_t bytes,
                                                      std::size_t alignment = 16) {
   void* memory = nullptr;
   alignment = std::bit_ceil(std::clamp<std::size_t>(alignment, 16, arena_bytes));
-  if (!state.in_region || state.paused) {
+  if (!is_measured_here()) {
     memory = side_allocate(bytes, alignment);
   } else if (bytes < (1UL << 40)) {  // massif aborts on some sizes that can only fail
     if (++region_blocks >= next_stack_check) next_stack_check = limit_stacks(region_blocks);
@@ -150,7 +155,7 @@ void* watch_own_new(OrigFn original, std::size_t bytes, long second, long third,
   void* memory = nullptr;
   CALL_FN_W_WWW(memory, original, bytes, second, third);
   if (!state.in_region) return memory;
-  state.own_new_ran |= is_basic;
+  state.own_new_ran |= is_basic && is_measured_here();
   // A failed call may have allocated only its exception.
   state.own_new_used_malloc |= memory != nullptr && region_blocks != before;
   static void* marks = nullptr;
@@ -159,7 +164,7 @@ void* watch_own_new(OrigFn original, std::size_t bytes, long second, long third,
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     dl_iterate_phdr(add_static_memory, nullptr);
   }
-  if (state.paused || memory == nullptr || marks == MAP_FAILED) return memory;
+  if (!is_measured_here() || memory == nullptr || marks == MAP_FAILED) return memory;
   run_natively([&] {
     const auto begin = reinterpret_cast<std::uintptr_t>(memory);
     untracked::add_block({begin, begin + bytes}, is_in_side_arena(memory),

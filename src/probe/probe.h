@@ -5,6 +5,7 @@
 // probe's own code, but not the cost of the functions that it calls.
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <valgrind/valgrind.h>
 
@@ -40,7 +41,8 @@ struct State {
 
   bool in_region = false;
   unsigned long heap_bound = 0;  // an upper bound on the heap's peak in the region so far
-  bool paused = false;
+  bool paused = false;           // massif sees no thread's allocations
+  std::atomic<pthread_t> paused_thread = 0;  // nor those of this thread
   bool own_new_ran = false;          // whether the program's own operator new ran in the region
   bool own_new_used_malloc = false;  // whether it took memory from malloc there
   std::atomic_flag allocator_lock;
@@ -88,8 +90,11 @@ void start_instrumentation();
 bool region_was_opened();
 void open_region();
 void close_region();
-// Stops measuring this thread, or starts again if it was stopped.
+// Stops measuring, or starts again if it was stopped. Callgrind stops only for this thread, and
+// massif for all.
 void toggle_pause();
+// The same for this thread alone, during a short call. Under massif, threads take turns at that.
+void toggle_thread_pause();
 // Leaves the region without having Valgrind write anything, and enters it again. The second does
 // nothing unless this process has called the first.
 void suspend_region();

@@ -88,6 +88,17 @@ void toggle_pause() {
   }
 }
 
+void toggle_thread_pause() {
+  if (under_callgrind()) return toggle_pause();
+  const pthread_t self = pthread_self();
+  if (state.paused_thread == self) {
+    state.paused_thread = 0;
+    return;
+  }
+  for (pthread_t none = 0; !state.paused_thread.compare_exchange_strong(none, self); none = 0)
+    raw_syscall(SYS_sched_yield);
+}
+
 void suspend_region() {
   if (!state.in_region) return;
   toggle_pause();

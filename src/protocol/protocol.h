@@ -51,6 +51,7 @@ enum class Event : char {
   stack = 'k',      // The text is the greatest depth of the stack in the region, in bytes.
   library = 'L',    // A library was loaded with dlopen. The text is its path.
   thread = 'T',     // A thread that the region started had work left at the region's end.
+  unpaused = 'P',   // Another thread or a process worked while a benchmark's timing was paused.
   write = 'w',      // The process created a file or opened it for writing. The text is its path.
   lookup = 'r',     // The region read a file, or looked whether it exists. The text is its path.
   started = 's',    // The framework started a test's own code.

@@ -130,9 +130,16 @@ std::string describe(const ProblemAtMergeBase& problem) {
 
 std::string describe(const GrowthWithoutSeries& problem) {
   return fmt::format(
-      "{}: this rule limits growth, but matches no whole series; give the target \"sizes\", or put "
-      "{{n}} in the pattern where the ids have the size",
-      problem.origin);
+      "{}: this rule limits growth, but \"{}\" matches no whole series; give the target "
+      "\"sizes\", or put {{n}} in the pattern where the ids have the size",
+      problem.origin, problem.pattern);
+}
+
+std::string describe(const SecondSeries& problem) {
+  return fmt::format(
+      "{}: this rule would put {} in a second series, beside {}; a test can be in only one, so "
+      "vary each size in tests of its own",
+      problem.origin, problem.test, problem.series);
 }
 
 std::string describe(const GrowthNotChecked& problem) {

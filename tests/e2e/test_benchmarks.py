@@ -31,6 +31,9 @@ def test_only_the_timed_loop_counts(gate: Gate, version: str) -> None:
     assert 50_000 < paused["Ir"] < 70_000
     assert (paused["allocations"], paused["allocated_bytes"]) == (50, 250_000)
     assert 5000 <= paused["peak_heap"] < 5100
+    assert run.counters("prepares_a_vector")["allocations"] == 0
+    assert {case for case, test in run.tests.items() if "was paused" in str(test.get("warnings"))
+            } == {"pauses_for_a_thread/iterations:2", "pauses_for_a_child/iterations:2"}
     others = {case: test["outcome"] for case, test in run.tests.items()
               if test["outcome"] != "measured"}
     assert others == {"fails": "failed", **({"skips": "skipped"} if version == "newer" else {})}
@@ -56,3 +59,9 @@ def test_a_baseline_of_the_whole_program_must_be_replaced(gate: Gate) -> None:
     assert list(gate("run").expect(1, "work").tests) == ["loop/1024"]
     gate.configure([benchmarks(), *arguments], tools=["callgrind"], iterations=10)
     gate("run").expect(3, 'iterations was "100" and is now "10"')
+
+
+def test_the_main_threads_stack_is_measured_beside_other_threads(gate: Gate) -> None:
+    gate.write("grindgate.yml", "tools: [callgrind]\nbudgets: [{tests: '*', peak_stack: 1 MiB}]")
+    for _ in range(3):
+        gate("run", benchmarks(), "--filter", "*::threads/*").expect(0)

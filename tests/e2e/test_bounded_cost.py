@@ -15,12 +15,12 @@ def valgrind(request: pytest.FixtureRequest) -> str | Path:
 
 
 @pytest.mark.parametrize("tool", ["callgrind", "massif"])
-def test_code_that_two_tests_ran_is_not_translated_again(gate: Gate, tool: str,
+def test_code_that_the_first_test_ran_is_not_translated_again(gate: Gate, tool: str,
                                                          valgrind: str | Path) -> None:
     gate.configure([build("shared_code.cpp", *GTEST)], tools=[tool], env={"REPORT": "1"})
     run = gate("run", "-j1", "--filter", "*.?", "--valgrind", valgrind).expect(0)
     assert [test["isolation"] for test in run.tests.values()] == ["fork at test"] * 5
-    assert (gate.folder / "translated").read_text() == "11000"
+    assert (gate.folder / "translated").read_text() == "10000"
 
 
 def test_shared_translations_change_no_counter(gate: Gate) -> None:

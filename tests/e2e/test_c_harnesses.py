@@ -47,6 +47,7 @@ def test_check(gate: Gate) -> None:
     assert_instructions(run, {"core/small": 100_000, "core/large": 1_000_000,
                               "core/looped/1": 100_000, "core/looped/2": 200_000})
     assert 1_000_000 <= run.counters("core/heap")["peak_heap"] < 1_000_100
+    assert 4_000_000 <= run.counters("core/threads")["allocated_bytes"] < 4_002_000
     assert not_measured(run) == {"core/aborts": "skipped"}
 
 
@@ -61,11 +62,13 @@ def test_functions_as_cases(gate: Gate) -> None:
     gate.configure([build("own_harness.c")], cases=FUNCTIONS)
     run = gate("run").expect(0)
     assert_instructions(run, {"test_first": 100_000, "test_repeated": 200_020, "test_arguments": 1})
-    assert_instructions(run, {"test_second": 200_000}, 1500)
+    assert_instructions(run, {"test_second": 200_000, "test_often": 150_000}, 1500)
+    assert_instructions(run, {"test_thread": 400_000}, 10_000)
     assert 1_000_000 <= run.counters("test_second")["peak_heap"] < 1_000_100
     assert not_measured(run) == {"test_helper": "skipped"}
     assert "not isolated" in run.tests["test_second"]["notes"][0]
-    assert 3_000_000 <= run.results["setups"][0]["counters"]["Ir"] < 3_010_000
+    # The set-up includes the thread of test_thread.
+    assert 3_400_000 <= run.results["setups"][0]["counters"]["Ir"] < 3_410_000
     apart = gate("run", "--isolation", "process", "--filter", "*second", "--out", "apart")
     for counter in ("Ir", "peak_heap"):
         assert apart.counters("test_second")[counter] == run.counters("test_second")[counter]

@@ -74,3 +74,12 @@ def test_mistakes_are_named(gate: Gate, tool: Path) -> None:
     gate("run").expect(2, "for runs of a whole program")
     gate.configure([tool], stdin="absent.txt")
     gate("run").expect(3, "absent.txt, is not a file that can be read")
+
+
+def test_another_file_is_no_rename(gate: Gate, tool: Path) -> None:
+    gate.configure([tool, "{input}"], inputs="corpus/deep/*.txt", tools=["callgrind"])
+    gate("run").expect(0)
+    gate("accept").expect(0)
+    (gate.folder / "corpus/deep/z.txt").unlink()
+    gate.write("corpus/deep/y.txt", "900000 0")
+    gate("run").expect(0, "1 new", "1 missing")

@@ -79,8 +79,12 @@ def test_a_series_is_held_to_its_baseline_until_it_is_accepted(gate: Gate) -> No
     run = gate("run", "--filter", "load/n={n}").expect(
         1, "is_new grows as n² (was n)", "sized.c:12", "(extrapolated)", "1 series grows too fast")
     assert "load/n={n}" in failures_of(run)
+    gate("accept", "load/n=256").expect(3, "only a part of the series", "'load/n=*'")
     gate("accept").expect(0)
     gate("compare").expect(0, "instructions n² in is_new")
+    gate.write("grindgate.yml", SIZED + "budgets: [{tests: '*', ir: {growth: n}}]")
+    run = gate("run", "--keep-profiles", "changed").expect(1, "5 unchanged")
+    assert len(list(run.out.glob("profiles/*"))) == 5
 
 
 def test_sizes_need_no_config_and_the_report_reproduces_them(gate: Gate) -> None:

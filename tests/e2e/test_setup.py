@@ -96,3 +96,10 @@ def test_ctest_cases_with_different_properties_share_one(gate: Gate, tmp_path: P
     project.run("cmake", "-S", project.source, "-B", project.build).expect(0)
     run = gate("run", "--ctest", project.build).expect(0)
     assert 6_000_000 < only_setup(run)["counters"]["Ir"] < 6_030_000
+
+
+def test_a_series_has_the_set_up_of_its_largest_size(gate: Gate) -> None:
+    gate.configure([build("setup.cpp", *GOOGLETEST)], name="setup", env={"initialiser": "{n}"},
+                   sizes=[1, 3], tools=["callgrind"])
+    run = gate("run", "--filter", "*::(set-up)", "--filter", "*first*").expect(0)
+    assert only_setup(run)["counters"]["Ir"] // 1_000_000 == len(EVERY_PLACE) + 2

@@ -2,9 +2,12 @@
 // the first time that the loop runs, and not while its timing is paused.
 
 #include <fcntl.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <cstdint>
+#include <ctime>
+#include <utility>
 
 #include "probe/frameworks/hooks.h"
 
@@ -22,9 +25,13 @@ struct BenchmarkState {
 // once.
 std::atomic<int> threads_in_loop = 0;
 std::atomic<int> threads_ready = 0;
+std::atomic<bool> main_runs_loop = false;
 std::atomic<bool> loop_has_begun = false;
 std::atomic<bool> loop_has_ended = false;
 std::array<std::atomic<const char*>, 512> paused_states;
+
+// In nanoseconds. A child that has ended counts as this much for each of its page faults.
+constexpr long least_cpu_time = 100'000;
 
 bool is_measuring() { return state.mode.scope == Scope::benchmark && !loop_has_ended; }
 
@@ -42,6 +49,34 @@ void change_pause(const char* from, const char* to) {
     if (const char* expected = from; slot.compare_exchange_strong(expected, to))
       return toggle_pause();
   }
+}
+
+long cpu_time_on(clockid_t clock) {
+  timespec time{};
+  raw_syscall(SYS_clock_gettime, clock, reinterpret_cast<long>(&time));
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
+// Callgrind pauses one thread, so this tells the runner if other threads or child processes used
+// the CPU during a pause. The clocks are read in such an order that this thread's own time cannot
+// look like theirs.
+void watch_others(bool pause_begins) {
+  if (!under_callgrind() || !is_measuring() || !loop_has_begun || threads_ready > 1) return;
+  run_natively([&] {
+    static long at_pause = -1;
+    static bool has_told = false;
+    rusage children{};
+    raw_syscall(SYS_getrusage, RUSAGE_CHILDREN, reinterpret_cast<long>(&children));
+    const long own_before = cpu_time_on(CLOCK_THREAD_CPUTIME_ID);
+    const long all = cpu_time_on(CLOCK_PROCESS_CPUTIME_ID) + children.ru_minflt * least_cpu_time;
+    if (pause_begins) {
+      at_pause = all - own_before;
+    } else if (at_pause >= 0 &&
+               all - cpu_time_on(CLOCK_THREAD_CPUTIME_ID) > at_pause + least_cpu_time &&
+               !std::exchange(has_told, true)) {
+      send_event(Event::unpaused);
+    }
+  });
 }
 
 void end_loop() {
@@ -80,12 +115,17 @@ GRINDGATE_EXPORT void I_WRAP_SONAME_FNNAME_ZZ(Za, ZuZZN9benchmark5StateCZaE)(Ben
   if (!loop_has_begun) reset_heap_and_caches(Phase::test);
 }
 
-// The original returns once every thread has called it. The last thread to return opens the region.
+// The original returns once every thread has called it. The main thread opens the region, since
+// only its stack can be measured. If it does not run the loop, the last thread to return does.
 GRINDGATE_HOOK(benchmark_start, ZuZZN9benchmark5State16StartKeepRunningEv) {
   if (!is_measuring() || loop_has_begun) return call(original, self, argument, extra);
+  const bool is_main = raw_syscall(SYS_gettid) == raw_syscall(SYS_getpid);
+  if (is_main) main_runs_loop = true;
   ++threads_in_loop;
   call(original, self, argument, extra);
-  if (++threads_ready == threads_in_loop) {
+  const bool is_last = ++threads_ready == threads_in_loop;
+  if (main_runs_loop ? is_main : is_last) {
+    while (threads_ready < threads_in_loop) raw_syscall(SYS_sched_yield);
     begin_test();
     loop_has_begun = true;
   }
@@ -101,11 +141,13 @@ GRINDGATE_HOOK(benchmark_finish, ZuZZN9benchmark5State17FinishKeepRunningEv) {
 
 GRINDGATE_HOOK(benchmark_pause, ZuZZN9benchmark5State11PauseTimingEv) {
   change_pause(nullptr, self);
+  watch_others(true);
   return call(original, self, argument, extra);
 }
 
 GRINDGATE_HOOK(benchmark_resume, ZuZZN9benchmark5State12ResumeTimingEv) {
   call(original, self, argument, extra);
+  watch_others(false);
   change_pause(self, nullptr);
   return 0;
 }

@@ -15,6 +15,8 @@ using protocol::Answer;
 // that case. A flag would not do, because a case may be left through longjmp or an exception.
 const char* case_frame = nullptr;
 Answer case_answer = Answer::pass_over;
+constexpr unsigned long most_closed_calls = 100;
+unsigned long calls = 0;
 
 std::uintptr_t load_bias_of_program() {
   std::uintptr_t bias = 0;
@@ -51,8 +53,9 @@ extern "C" void grindgate_leave_case(const char* frame) {
     end_test();
     exit_if_forked_child(0);
   } else if (case_answer == Answer::run_here) {
-    // The program may call the function again, and all the calls add up.
-    suspend_region();
+    // The program may call the function again, and all the calls add up. Only closing the region
+    // stops the count for other threads too, but each time it writes a profile.
+    (++calls <= most_closed_calls ? close_region : suspend_region)();
     send_event(Event::finished);
   }
 }

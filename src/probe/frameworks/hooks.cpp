@@ -20,9 +20,9 @@ long call(OrigFn original, const char* self, const char* argument, long extra) {
 
 long call_unmeasured(Scope scope, OrigFn original, const char* self, const char* argument,
                      long extra) {
-  if (state.mode.scope == scope) toggle_pause();
+  if (state.mode.scope == scope) toggle_thread_pause();
   const long result = call(original, self, argument, extra);
-  if (state.mode.scope == scope) toggle_pause();
+  if (state.mode.scope == scope) toggle_thread_pause();
   return result;
 }
 

@@ -1,9 +1,13 @@
 // Google Benchmark loops of known length. FACTOR multiplies the work of `work`.
 
 #include <benchmark/benchmark.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
+#include <vector>
 
 #include "spin.h"
 
@@ -42,6 +46,36 @@ void paused(benchmark::State& state) {
 }
 BENCHMARK(paused);
 
+void prepares_a_vector(benchmark::State& state) {
+  for (auto _ : state) {
+    state.PauseTiming();
+    std::vector<char> data(1000);
+    keep(data.data());
+    state.ResumeTiming();
+    spin(1000);
+  }
+}
+BENCHMARK(prepares_a_vector);
+
+void pauses_for_a_thread(benchmark::State& state) {
+  for (auto _ : state) {
+    state.PauseTiming();
+    std::thread([] { spin(10'000); }).join();
+    state.ResumeTiming();
+  }
+}
+BENCHMARK(pauses_for_a_thread)->Iterations(2);
+
+void pauses_for_a_child(benchmark::State& state) {
+  for (auto _ : state) {
+    state.PauseTiming();
+    if (fork() == 0) _exit(0);
+    wait(nullptr);
+    state.ResumeTiming();
+  }
+}
+BENCHMARK(pauses_for_a_child)->Iterations(2);
+
 void tiny(benchmark::State& state) {
   for (auto _ : state) spin(2);
 }
@@ -60,6 +94,6 @@ void skips(benchmark::State& state) { state.SkipWithMessage("not here"); }
 BENCHMARK(skips);
 #endif
 
-const int banner = puts("a line that is no benchmark");
+const int banner = printf("a line that is no benchmark\nnor is that of process %d\n", getpid());
 
 BENCHMARK_MAIN();

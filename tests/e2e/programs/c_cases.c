@@ -1,5 +1,6 @@
 // The same cases under Unity, cmocka or Check. FACTOR multiplies the work of `work`.
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -83,12 +84,27 @@ int main(void) {
 #else
 CASE(looped) { work(100000 * _i); }
 CASE(aborts) { abort(); }
+static void* assert_often(void* result) {
+  for (int i = 0; i < 200; ++i) {
+    void* block = keep(malloc(10000));
+    ck_assert(block != NULL);
+    free(block);
+  }
+  return result;
+}
+CASE(threads) {
+  pthread_t other;
+  pthread_create(&other, NULL, assert_often, NULL);
+  assert_often(NULL);
+  pthread_join(other, NULL);
+}
 #define ADD(name) tcase_add_test(group, name);
 int main(void) {
   spin(3000000);
   Suite* suite = suite_create("suite");
   TCase* group = tcase_create("core");
   CASES(ADD)
+  ADD(threads)
   tcase_add_loop_test(group, looped, 1, 3);
   tcase_add_test_raise_signal(group, aborts, SIGABRT);
   suite_add_tcase(suite, group);

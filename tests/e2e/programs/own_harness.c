@@ -1,5 +1,6 @@
 // A harness of the program's own. It fails if it has an argument.
 
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "spin.h"
@@ -31,6 +32,19 @@ CASE static void test_second(void) {
 // The compiler knows which registers this uses, and keeps main's values in others across the call.
 CASE static void test_repeated(long instructions) { spin(instructions); }
 
+CASE static void test_often(void) { spin(1000); }
+
+static void* work_in_thread(void* result) {
+  work(400000);
+  return result;
+}
+
+CASE static void test_thread(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, work_in_thread, NULL);
+  pthread_join(thread, NULL);
+}
+
 CASE double test_arguments(long a, long b, long c, long d, long e, long f, long g, double h) {
   return (double)(a + b + c + d + e + f + g) * h;
 }
@@ -46,5 +60,7 @@ int main(int count, char** arguments) {
     test_repeated(2 * i);
     total += i * i;
   }
+  test_thread();
+  for (int i = 0; i < 150; ++i) test_often();
   return total != 30 || test_arguments(count, 2, 3, 4, 5, 6, count * 7, count * 0.5) != 14;
 }

@@ -137,6 +137,22 @@ TEST(Series, ARuleThatCannotBeCheckedIsBadInput) {
               ElementsAre(HasSubstr("allocated_bytes has a limit but was not measured")));
 }
 
+TEST(Series, NoPatternOfARuleIsPassedOver) {
+  std::vector<TestResult> tests = {measured("other")};
+  for (const int rows : {16, 32, 64, 128}) {
+    for (const int columns : {2, 4, 8, 16})
+      tests.push_back(measured(fmt::format("t::f/{}/{}", rows, columns)));
+  }
+  const Results results = run_of(std::move(tests));
+  const auto problems = [&](const std::string& patterns) {
+    const Budgets budgets = budgets_of("budgets: [{tests: [" + patterns + "], ir: {growth: n}}]");
+    return problem_texts(judge(results, nullptr, budgets));
+  };
+  EXPECT_THAT(problems("'t::f/{n}/*'"), ElementsAre());
+  EXPECT_THAT(problems("'t::f/{n}/*', other"), ElementsAre(HasSubstr("\"other\" matches no")));
+  EXPECT_THAT(problems("'t::f/{n}/*', 't::f/*/{n}'"), ElementsAre(HasSubstr("a second series")));
+}
+
 TEST(Series, SizesThatCannotDecideWarnWithBetterOnes) {
   const Results results = load_series(0, {100, 110, 120, 130});
   const Verdict verdict = judge(results, nullptr, budgets_of(linear_rule));

@@ -29,7 +29,8 @@ std::unique_ptr<CodeIndex> make_code_index(const std::string& root) {
   auto files = std::make_shared<std::map<std::string, std::optional<DebugInfo>>>();
   const auto open = [files](const std::string& object) -> std::optional<DebugInfo>& {
     const auto [file, is_new] = files->try_emplace(object);
-    if (auto elf = is_new ? ElfFile::open_if_present(object) : nullptr) file->second.emplace(std::move(elf));
+    if (auto elf = is_new ? ElfFile::open_if_present(object) : nullptr)
+      file->second.emplace(std::move(elf));
     return file->second;
   };
   const auto lookup = [open](const std::string& object, std::uint64_t address) {

@@ -16,7 +16,7 @@ def valgrind(request: pytest.FixtureRequest) -> str | Path:
 
 @pytest.mark.parametrize("tool", ["callgrind", "massif"])
 def test_code_that_the_first_test_ran_is_not_translated_again(gate: Gate, tool: str,
-                                                         valgrind: str | Path) -> None:
+                                                              valgrind: str | Path) -> None:
     gate.configure([build("shared_code.cpp", *GTEST)], tools=[tool], env={"REPORT": "1"})
     run = gate("run", "-j1", "--filter", "*.?", "--valgrind", valgrind).expect(0)
     assert [test["isolation"] for test in run.tests.values()] == ["fork at test"] * 5

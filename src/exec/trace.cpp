@@ -37,11 +37,11 @@ void Trace::add_image(const protocol::TraceEvent& message) {
     image.path = parent->path;
     image.objects = parent->objects;
     if (!test_images().empty()) image.label = fmt::format("fork {}", ++forks_);
-    if (parent->region_is_open) {
-      image.region_opener = parent->region_opener;
-      image.forks_in_region = parent->forks_in_region + 1;
-      image.ballast = parent->ballast;
-    }
+    // The parent may have left the region since the fork, so only the child's own Event::open tells
+    // whether these hold.
+    image.region_opener = parent->region_opener;
+    image.forks_in_region = parent->forks_in_region + 1;
+    image.ballast = parent->ballast;
   }
   images_.push_back(std::move(image));
 }
@@ -63,6 +63,11 @@ void Trace::record(const protocol::TraceEvent& message) {
       break;
     }
     case Event::open:
+      if (!image.counted && message.number == 0) {
+        image.region_opener = image.key();
+        image.forks_in_region = 0;
+        image.ballast = 0;
+      }
       image.counted = image.region_is_open = true;
       image.ballast += message.number;
       break;

@@ -39,6 +39,17 @@ TEST(Trace, FollowsForksAndExecsInsideTheRegion) {
   EXPECT_EQ(trace.images().size(), 1U);
 }
 
+TEST(Trace, AChildInheritsTheRegionThatItsParentHasLeftSince) {
+  Trace trace("/");
+  record_lines(trace, {"1 0 i/test", "1 0 (", "1 0 )", "2 0 f1", "2 0 (100", "3 0 f2", "3 0 ("});
+  const auto inherited = [&](std::size_t i) {
+    const Image& image = trace.images().at(i);
+    return std::tuple(image.region_opener, image.forks_in_region, image.ballast);
+  };
+  EXPECT_EQ(inherited(1), std::tuple("1.000", 1, 100U));
+  EXPECT_EQ(inherited(2), std::tuple("3.000", 0, 0U));
+}
+
 TEST(Trace, IgnoresWhatADeathTestsChildSaysOfTheTest) {
   Trace trace("/");
   record_lines(trace, {"1 0 i/test", "1 0 s", "2 0 f1", "2 0 F", "2 0 S", "2 0 q", "2 0 e"});

@@ -31,6 +31,9 @@ std::string without_own_output(const std::string& output, Command command, std::
                                double timeout) {
   const std::string again = run_and_capture(command, timeout).output;
   const auto lines = split(again, '\n');
+  // A second listing that stopped early would make real cases look like the program's own lines.
+  if (lines.size() != split(output, '\n').size())
+    throw refusal("it printed another number of lines when it was asked again");
   const std::set<std::string_view> steady(lines.begin(), lines.end());
   command.argv.emplace_back(flag);
   const std::string own = run_and_capture(command, timeout).output;

@@ -65,3 +65,7 @@ def test_the_main_threads_stack_is_measured_beside_other_threads(gate: Gate) -> 
     gate.write("grindgate.yml", "tools: [callgrind]\nbudgets: [{tests: '*', peak_stack: 1 MiB}]")
     for _ in range(3):
         gate("run", benchmarks(), "--filter", "*::threads/*").expect(0)
+
+
+def test_a_second_listing_that_stops_early_drops_no_benchmark(gate: Gate) -> None:
+    gate("run", benchmarks("-DLISTS_ONCE")).expect(3, "another number of lines")

@@ -96,4 +96,8 @@ BENCHMARK(skips);
 
 const int banner = printf("a line that is no benchmark\nnor is that of process %d\n", getpid());
 
+#ifdef LISTS_ONCE
+const int lock = fopen("listed", "wx") != nullptr ? 0 : (exit(1), 1);
+#endif
+
 BENCHMARK_MAIN();

@@ -15,6 +15,10 @@ FLAGS = ("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
          "--remote-debugging-pipe")
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "Home": 36, "ArrowLeft": 37, "ArrowUp": 38,
              "ArrowRight": 39, "ArrowDown": 40}
+# A frame can be drawn before a waiting `hashchange`. A `toggle` waits in the same queue, behind it.
+EVENTS_HANDLED = """new Promise((ontoggle) =>
+    Object.assign(document.createElement('details'), {ontoggle, open: true}))
+  .then(() => new Promise(requestAnimationFrame))"""
 
 
 class Browser:
@@ -94,7 +98,7 @@ class Browser:
         """The value of `script`, once the page has handled the events that were waiting."""
         answer = self.call(
             "Runtime.evaluate", awaitPromise=True, returnByValue=True,
-            expression=f"new Promise(requestAnimationFrame).then(() => {script})")
+            expression=f"{EVENTS_HANDLED}.then(() => {script})")
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 

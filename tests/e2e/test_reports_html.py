@@ -200,6 +200,14 @@ def test_the_keyboard_keeps_its_place_in_a_long_table(gate: Gate, page: Browser)
     assert page.texts(":focus") == ["unit::Case299"]
 
 
+def test_keys_that_come_faster_than_the_page_is_drawn_all_count(gate: Gate, page: Browser) -> None:
+    tests = [measured(case) for case in "ABCD"]
+    page.open(gate("compare", store(gate, tests, tests)).out / "report.html", "#unit::A")
+    page.evaluate("['j', 'j', 'Escape'].map("
+                  "(key) => dispatchEvent(new KeyboardEvent('keydown', {key})))")
+    assert page.texts(":focus") == ["unit::C"]
+
+
 def test_the_filter_finds_every_culprit(gate: Gate, page: Browser) -> None:
     long_name = "csv::" + "a" * 200 + "::middle::" + "b" * 200
     before = [measured(case, culprit=long_name) for case in "ABC"]

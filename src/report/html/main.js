@@ -60,8 +60,11 @@ function start() {
   function move(step) {
     const order = [...tests.selected(), ...report.setups];
     const next = order[order.findIndex((test) => test === current) + step];
-    if (next && openId()) location.hash = addressOf(next.id);
-    else if (next) focusRow(next);
+    if (!next) return;
+    // The next key can come before the browser has reported the new address.
+    current = next;
+    if (openId()) location.hash = addressOf(next.id);
+    else focusRow(next);
   }
 
   byId('overview').addEventListener('focusin', ({target}) => {

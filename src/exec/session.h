@@ -64,6 +64,8 @@ class Session {
   // test may leave files that the next test must not find.
   virtual void begin_test() = 0;
   virtual void end_test() = 0;
+  // Called once a suite's processes have ended, and their logs have been read.
+  virtual void end_suite() = 0;
 
   // Valgrind's messages from each process of the test, and from the fork servers above it.
   virtual std::vector<std::string> logs() const = 0;

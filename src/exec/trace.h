@@ -43,6 +43,9 @@ class Trace {
   void begin_test();
   // Forgets the test's images, and keeps those of the fork servers.
   void end_test();
+  // The same for a suite, whose process serves its tests.
+  void begin_suite() { count_before_suite_ = images_.size(); }
+  void end_suite() { images_.resize(server_count_ = count_before_suite_); }
 
   // Null if there is no such image.
   const Image* find(pid_t pid, int number) const;
@@ -50,6 +53,10 @@ class Trace {
   const std::vector<Image>& images() const { return images_; }
   // Without those of the fork servers. The first is the test's own.
   std::span<const Image> test_images() const { return std::span(images_).subspan(server_count_); }
+  // Those since the suite began. The first is the suite's own.
+  std::span<const Image> suite_images() const {
+    return std::span(images_).subspan(count_before_suite_);
+  }
 
   TestEvents events;
 
@@ -59,6 +66,7 @@ class Trace {
   std::filesystem::path working_directory_;
   std::vector<Image> images_;
   std::size_t server_count_ = 0;
+  std::size_t count_before_suite_ = 0;
   int forks_ = 0;
   std::set<std::string> written_by_set_up_;
   std::optional<pid_t> test_pid_;  // the process in which the framework began the test

@@ -191,6 +191,16 @@ void ValgrindSession::begin_test() { sandbox_.remember_temporary_files(); }
 
 void ValgrindSession::end_test() {
   sandbox_.remove_new_temporary_files();
+  remove_files_of_ended_processes();
+}
+
+void ValgrindSession::end_suite() {
+  if (!trace.suite_images().empty()) share_translations(trace.suite_images()[0]);
+  trace.end_suite();
+  remove_files_of_ended_processes();
+}
+
+void ValgrindSession::remove_files_of_ended_processes() const {
   // Apart from the report, only Valgrind's files have a dot in their names.
   for (const auto& entry : std::filesystem::directory_iterator(sandbox_.path())) {
     const std::string name = entry.path().filename();
@@ -215,11 +225,10 @@ std::vector<std::string> ValgrindSession::logs() const {
   return texts;
 }
 
-// Tells the fork servers which code the test that has just passed has in common with earlier ones.
-void ValgrindSession::share_translations() {
-  if (trace.test_images().empty() || trace.test_images().size() == trace.images().size()) return;
+// Tells the fork servers which code a test or a suite that has ended has in common with earlier ones.
+void ValgrindSession::share_translations(const Image& fork) {
   std::vector<std::uint64_t> blocks;
-  std::ifstream log(sandbox_.path() / (std::string(log_prefix) + trace.test_images()[0].key()));
+  std::ifstream log(sandbox_.path() / (std::string(log_prefix) + fork.key()));
   std::string messages;
   for (std::string line; std::getline(log, line);) {
     if (const auto block = translated_block_in(line)) {
@@ -240,7 +249,8 @@ void ValgrindSession::share_translations() {
 }
 
 Figures ValgrindSession::collect_figures(std::size_t test_index) {
-  share_translations();
+  const auto own = trace.test_images();
+  if (!own.empty() && own.size() < trace.images().size()) share_translations(own[0]);
   Figures figures = collect(plan, trace, files_in(sandbox_.path()), index_);
   if (plan.measures_setup() && plan.tool == Tool::massif)
     keep_project_heap(figures, program_.target, trace.images(), files_in(sandbox_.path()), index_);

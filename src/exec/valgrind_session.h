@@ -37,6 +37,7 @@ class ValgrindSession final : public Session {
   void select_case(const Case& wanted) override;
   void begin_test() override;
   void end_test() override;
+  void end_suite() override;
   std::vector<std::string> logs() const override;
   std::string take_report() override { return sandbox_.take_report(); }
   Figures collect_figures(std::size_t test_index) override;
@@ -44,7 +45,8 @@ class ValgrindSession final : public Session {
  private:
   Arguments arguments_for(const Case& wanted) const;
   void write_for_probe(const char* name, const std::string& bytes) const;
-  void share_translations();
+  void remove_files_of_ended_processes() const;
+  void share_translations(const Image& fork);
   void select_input(const Case& wanted) const;
   std::string probe_path(protocol::Meter meter) const;
   void add_probe_variables(Environment& env) const;

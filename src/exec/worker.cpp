@@ -116,6 +116,7 @@ Answer Worker::before_suite(const Question& question) {
   if (!queue_.has(assignment_, jobs_of_suite(question.name))) return Answer::pass_over;
   keep_scope_output();
   scopes_.push_back({scopes_.back().output, question.name, question.pid});
+  session_.trace.begin_suite();
   state_ = State::in_suite;
   return Answer::run_forked;
 }
@@ -382,6 +383,7 @@ void Worker::end_suite(const ExitStatus& status) {
       contains(session_.output.text(), session_.plan.program->framework->test_started_line);
   const std::vector<Job*> passed = end_scope(status);
   append_jobs(scopes_.back().unconfirmed, passed);
+  session_.end_suite();
 }
 
 void Worker::on_session_exit(const ExitStatus& status) {

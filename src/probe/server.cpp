@@ -74,8 +74,11 @@ bool fork_and_wait() {
   translate_shared_blocks();
   // A child shares its parent's file offsets, and must not move them for the next one.
   std::array<off_t, 64> offsets{};
-  for (int fd = 0; fd < static_cast<int>(offsets.size()); ++fd)
-    offsets[fd] = lseek(fd, 0, SEEK_CUR);
+  // Valgrind would make several system calls of its own for each of these.
+  run_natively([&] {
+    for (int fd = 0; fd < static_cast<int>(offsets.size()); ++fd)
+      offsets[fd] = raw_syscall(SYS_lseek, fd, 0, SEEK_CUR);
+  });
   struct sigaction default_action {};
   struct sigaction program_action {};
   sigaction(SIGCHLD, &default_action, &program_action);
@@ -143,7 +146,7 @@ Answer serve(Point point, const char* name) {
   const int saved_errno = errno;
   Answer answer = ask(point, name);
   while (answer == Answer::run_forked && !fork_and_wait()) answer = ask(point, name);
-  if (answer == Answer::run_forked && point != Point::suite) log_translations();
+  if (answer == Answer::run_forked) log_translations();
   errno = saved_errno;
   if (answer == Answer::run_forked && point != Point::main) forked_child_pid = getpid();
   return answer;

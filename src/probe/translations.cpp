@@ -1,6 +1,6 @@
 // Most of a short test's time goes into translating its code, and a fork's translations end with
-// it. So each test logs what Valgrind translates for it, the runner lists the blocks that several
-// tests needed, and the fork server has those translated once for all the tests that follow.
+// it. So each fork logs what Valgrind translates for it, the runner lists the blocks that several
+// forks needed, and the fork server has those translated once for all the tests that follow.
 //
 // The server must not run any of that code, and Valgrind has no request to only translate. But it
 // translates a block as soon as a jump reaches it, and delivers a pending signal when a time slice
@@ -26,6 +26,7 @@ constexpr int interrupt = SIGURG;
 constexpr unsigned long most_jumps = 5000;
 
 constinit arch::CountedJump jump{};
+bool is_logging = false;
 bool was_stopped_at_target = false;
 unsigned long jumps_left = 0;  // when the signal came
 
@@ -85,9 +86,11 @@ void translate(std::span<const std::uint64_t> blocks) {
   action.sa_flags = SA_SIGINFO;
   sigaction(interrupt, &action, &program_action);
   sigprocmask(SIG_SETMASK, &others, &program_mask);
+  if (is_logging) VALGRIND_CLO_CHANGE("--trace-flags=00000000");
   static const unsigned long jumps = measure_slice();
   for (std::size_t i = 0; jumps > 0 && i < blocks.size(); ++i)
     jump_with_signal_pending(blocks[i], jumps);
+  if (is_logging) log_translations();
   // If no slice ended, the signal is still pending, and this call delivers it.
   sigprocmask(SIG_SETMASK, &others, nullptr);
   sigaction(interrupt, &program_action, nullptr);
@@ -103,6 +106,7 @@ bool shares_translations() {
 
 void log_translations() {
   if (!shares_translations()) return;
+  is_logging = true;
   // Valgrind names each block whatever its number, but describes only those from this number on.
   VALGRIND_CLO_CHANGE("--trace-notbelow=2000000000");
   VALGRIND_CLO_CHANGE("--trace-flags=10000000");

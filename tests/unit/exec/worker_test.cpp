@@ -28,6 +28,7 @@ class FakeSession final : public Session {
   void select_case(const Case& wanted) override { selected = wanted.name; }
   void begin_test() override {}
   void end_test() override {}
+  void end_suite() override { trace.end_suite(); }
   std::vector<std::string> logs() const override { return {}; }
   std::string take_report() override { return ""; }
   Figures collect_figures(std::size_t) override {

@@ -99,11 +99,12 @@ void ValgrindSession::add_probe_variables(Environment& env) const {
                                .skips_tests = plan.measures_setup(),
                                .measures_branches = is_callgrind && options.measures_branches,
                                .measures_stack = is_callgrind && options.measures_stack,
-                               .largest_cache_bytes = std::max(options.ll.size, options.d1.size),
-                               .shortest_line_bytes = std::min(options.ll.line, options.d1.line),
                                .directory = directory.c_str()};
   env[protocol::mode_variable] = protocol::to_text(mode).c_str();
   env[protocol::image_variable] = "000";
+  const protocol::DataCaches caches = {{options.d1.size, options.d1.ways, options.d1.line},
+                                       {options.ll.size, options.ll.ways, options.ll.line}};
+  write_for_probe(protocol::caches_file, {reinterpret_cast<const char*>(&caches), sizeof caches});
   const std::string probe = probe_path(mode.meter);
   env["LD_PRELOAD"] = probe + (env.contains("LD_PRELOAD") ? ':' + env["LD_PRELOAD"] : "");
 }
@@ -225,7 +226,8 @@ std::vector<std::string> ValgrindSession::logs() const {
   return texts;
 }
 
-// Tells the fork servers which code a test or a suite that has ended has in common with earlier ones.
+// Tells the fork servers which code a test or a suite that has ended has in common with earlier
+// ones.
 void ValgrindSession::share_translations(const Image& fork) {
   std::vector<std::uint64_t> blocks;
   std::ifstream log(sandbox_.path() / (std::string(log_prefix) + fork.key()));

@@ -42,7 +42,7 @@ endif()
 add_library(grindgate_probe_parts OBJECT children.cpp frameworks/boost_test.cpp
   frameworks/catch2.cpp frameworks/doctest.cpp frameworks/gtest.cpp frameworks/hooks.cpp region.cpp
   reset.cpp selector.cpp server.cpp state.cpp threads.cpp translations.cpp frameworks/benchmark.cpp
-  frameworks/c_harnesses.cpp frameworks/functions.cpp stack.cpp)
+  frameworks/c_harnesses.cpp frameworks/functions.cpp stack.cpp caches.cpp)
 if(GRINDGATE_ARCHITECTURE STREQUAL "aarch64")
   target_sources(grindgate_probe_parts PRIVATE arch/aarch64.cpp)
 endif()

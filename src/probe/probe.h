@@ -124,6 +124,12 @@ enum class Phase { set_up, test };
 void reset_heap_and_caches(Phase phase);
 // Copies a null-terminated array of strings to new pages, each at a fixed alignment.
 char** copy_to_fresh_pages(char* const* strings);
+// Maps private, zeroed memory, at `address` unless that is null. Returns null on failure.
+void* map_pages(char* address, std::size_t bytes, int protection);
+
+// caches.cpp
+// Leaves none of the program's code or data in callgrind's simulated caches.
+void flush_caches(Phase phase);
 
 // server.cpp
 // Must run before any test's set-up, whether or not the tests are forked, so that they see the same

@@ -29,13 +29,6 @@ constexpr std::intptr_t break_bytes = 8 << 20;
 char* next_mapping = nullptr;
 bool break_was_refused = false;
 
-void* map_pages(char* address, std::size_t bytes, int protection) {
-  void* pages = mmap(
-      address, bytes, protection,
-      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address != nullptr ? MAP_FIXED : 0), -1, 0);
-  return pages == MAP_FAILED ? nullptr : pages;
-}
-
 // Allocates blocks of one size, and never frees them, until malloc takes them from the new heap.
 void exhaust_old_heap(std::size_t bytes) {
   for (int i = 0; i < (1 << 24); ++i) {
@@ -69,30 +62,6 @@ void start_new_heap(Phase phase) {
   if (state.mode.meter == Meter::pages) malloc_trim(0);
 }
 
-void flush_caches() {
-  // Callgrind is slow at each load and at each jump. So every load straddles two cache lines, and
-  // every iteration makes many loads.
-  constexpr std::size_t loads = 32;
-  const std::size_t stride = 2 * state.mode.shortest_line_bytes;
-  static char* data = nullptr;
-  if (data == nullptr) {
-    data = static_cast<char*>(map_pages(nullptr, state.mode.largest_cache_bytes + loads * stride,
-                                        PROT_READ | PROT_WRITE));
-    // A fork copies the page tables only of a mapping that was written to.
-    if (data != nullptr) *data = 1;
-  }
-  arch::flush_instruction_cache();
-  if (data == nullptr) return;
-  // Valgrind drops a load whose value is unused.
-  static volatile short sink = 0;
-  short sum = 0;
-  for (const char* at = data + state.mode.shortest_line_bytes - 1;
-       at < data + state.mode.largest_cache_bytes;) {
-    arch::add_strided<loads>(sum, at, stride);
-  }
-  sink = static_cast<short>(sink + sum);
-}
-
 // Callgrind predicts a conditional branch with a counter of two bits, which it picks by the last 7
 // outcomes and 7 bits of the address. Three branches that are not taken make any counter 0. It
 // predicts an indirect jump by the last target at an address with the same 9 bits.
@@ -105,6 +74,13 @@ __attribute__((noinline)) void reset_branch_predictor() {
 
 }  // namespace
 
+void* map_pages(char* address, std::size_t bytes, int protection) {
+  void* pages = mmap(
+      address, bytes, protection,
+      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address != nullptr ? MAP_FIXED : 0), -1, 0);
+  return pages == MAP_FAILED ? nullptr : pages;
+}
+
 void reset_heap_and_caches(Phase phase) {
   if (state.mode.meter == Meter::heap || state.mode.meter == Meter::stacks) return;
   start_new_heap(phase);
@@ -114,7 +90,7 @@ void reset_heap_and_caches(Phase phase) {
   if (state.mode.meter != Meter::pages &&
       (state.mode.scope != Scope::whole || state.mode.asks_before_main ||
        state.mode.measures_branches))
-    flush_caches();
+    flush_caches(phase);
 }
 
 // The cost of libc's string routines depends on where in a page their input lies.

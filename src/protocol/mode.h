@@ -51,9 +51,6 @@ struct Mode {
   bool skips_tests = false;        // with Scope::whole, this leaves only the program's set-up
   bool measures_branches = false;  // the probe then also resets the simulated branch predictor
   bool measures_stack = false;
-  // The probe flushes the simulated data caches by reading this much memory, line by line.
-  unsigned long largest_cache_bytes = 0;
-  unsigned long shortest_line_bytes = 0;
   const char* directory = "";  // where the protocol's files are; the Mode does not own this string
 };
 
@@ -61,7 +58,7 @@ struct Mode {
 // would move the variables after it, and so change a test's cache misses.
 using ModeText = FixedText<110>;
 
-// Returns text such as "meter=c scope=g ask=1 cache=8388608 line=64 dir=/tmp/grindgate-a1b2c3".
+// Returns text such as "meter=c scope=g ask=1 dir=/tmp/grindgate-a1b2c3".
 // The directory comes last, so it may contain spaces.
 inline ModeText to_text(const Mode& mode) {
   ModeText text;
@@ -70,8 +67,6 @@ inline ModeText to_text(const Mode& mode) {
   if (mode.skips_tests) text << " skip=1";
   if (mode.measures_branches) text << " branch=1";
   if (mode.measures_stack) text << " stack=1";
-  (text << " cache=").number(mode.largest_cache_bytes);
-  (text << " line=").number(mode.shortest_line_bytes);
   text << " dir=" << mode.directory;
   return text;
 }
@@ -99,10 +94,6 @@ inline std::optional<Mode> mode_from_text(const char* text) {
       mode.measures_branches = leading_number(value) != 0;
     } else if (is("stack=")) {
       mode.measures_stack = leading_number(value) != 0;
-    } else if (is("cache=")) {
-      mode.largest_cache_bytes = leading_number(value);
-    } else if (is("line=")) {
-      mode.shortest_line_bytes = leading_number(value);
     } else {
       break;
     }

@@ -89,6 +89,13 @@ inline constexpr const char* arguments_file = "arguments";
 inline constexpr const char* variables_file = "variables";
 // If this link exists, the probe makes it the program's standard input.
 inline constexpr const char* input_link = "stdin";
+// Holds the bytes of a DataCaches, which are those that callgrind simulates.
+inline constexpr const char* caches_file = "caches";
+struct DataCaches {
+  struct {
+    unsigned long bytes, ways, line_bytes;
+  } first, last;
+};
 // The number of iterations for a benchmark's loop, in decimal. With 0 the benchmark keeps its own.
 inline constexpr const char* iterations_file = "iterations";
 // If this file exists, the probe asks at Point::cases. The file has two halves of equal size. The

@@ -109,8 +109,12 @@ std::vector<std::pair<std::string, std::string_view>> find_warnings(std::string_
 
 }  // namespace
 
+bool shows_too_many_threads(std::string_view log) {
+  return contains(log, "Max number of threads is too low");
+}
+
 std::string diagnose_log(std::string_view log, const Target& target) {
-  if (contains(log, "Max number of threads is too low")) {
+  if (shows_too_many_threads(log)) {
     return fmt::format("it runs more than {} threads at once; raise the target's \"max_threads\"",
                        target.max_threads);
   }

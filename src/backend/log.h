@@ -24,6 +24,9 @@ std::string diagnose_log(std::string_view log, const Target& target);
 // What Valgrind said when it crashed itself. Empty if it did not.
 std::string valgrind_crash_in(std::string_view log);
 
+// Whether Valgrind's table of threads was full.
+bool shows_too_many_threads(std::string_view log);
+
 // Whether the main thread's stack reached its limit.
 bool shows_stack_overflow(std::string_view log);
 

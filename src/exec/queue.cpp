@@ -118,6 +118,8 @@ std::optional<Assignment> Queue::choose() {
       const std::pair rank(priority, weight);
       if (best && rank <= best_rank) continue;
       best = {&group, mode, group.probe_selects_case || mode == RunMode::fork_at_test};
+      best->has_few_threads = is_forked(mode) && !group.needs_many_threads &&
+                              group.program->target.max_threads > SessionPlan::few_threads;
       best_rank = rank;
     }
   }
@@ -282,6 +284,11 @@ void Queue::put_back(const Assignment& assignment, const std::vector<Job*>& jobs
 void Queue::select_by_arguments(const Assignment& assignment) {
   const std::lock_guard lock(mutex_);
   assignment.group->probe_selects_case = false;
+}
+
+void Queue::allow_many_threads(const Assignment& assignment) {
+  const std::lock_guard lock(mutex_);
+  assignment.group->needs_many_threads = true;
 }
 
 void Queue::finish(const Assignment& assignment, Job& job) {

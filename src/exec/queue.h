@@ -56,6 +56,7 @@ struct JobGroup {
   const Program* program = nullptr;
   Tool tool = Tool::callgrind;
   bool probe_selects_case = false;  // as in SessionPlan; switched off once it has failed to work
+  bool needs_many_threads = false;  // more than SessionPlan::few_threads
   std::map<RunMode, std::list<Job*>> waiting;
   std::map<RunMode, std::list<Job*>> held;  // they wait again after Queue::release()
   double start_up_seconds = 0;              // of the latest fork server, up to its first test
@@ -72,6 +73,7 @@ struct Assignment {
   bool probe_selects_case = false;
   Job* job = nullptr;            // null for a fork server, which claims its jobs one at a time
   Recorder* recorder = nullptr;  // if set, it is told when each claimed job begins and ends
+  bool has_few_threads = false;  // as in SessionPlan
 };
 
 // Decides which sessions run when, and holds the jobs and their results. Several threads may use it
@@ -114,6 +116,8 @@ class Queue {
                 const std::string& reason);
   // From now on, the group's sessions name the case in the program's arguments.
   void select_by_arguments(const Assignment& assignment);
+  // From now on, the group's sessions have room for as many threads as its target allows.
+  void allow_many_threads(const Assignment& assignment);
   // Takes the job's latest run as final, unless it is a failure that needs confirming.
   void finish(const Assignment& assignment, Job& job);
 

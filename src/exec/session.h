@@ -22,6 +22,10 @@ struct SessionPlan {
   bool selects_no_case = false;  // for a set-up, if the probe cannot skip the framework's tests
   // The case has failed when the program's other cases were skipped.
   bool needs_other_cases = false;
+  // Valgrind clears its whole table of threads in each fork, at the cost of a page for each thread.
+  // So a fork server has a small table, until that turns out to be too small.
+  bool has_few_threads = false;
+  static constexpr int few_threads = 32;
 
   bool measures_setup() const { return program->target.region.kind == RegionKind::setup; }
   // The probe asks before each suite and test, and reports the test's failures itself.

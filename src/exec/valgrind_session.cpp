@@ -115,8 +115,10 @@ Command ValgrindSession::command_for(const Installation& installation, const Cas
       can_fork_before_main(program_)
           ? sandbox_.command(program_.target, program_.own_arguments())
           : sandbox_.command(with_input(program_.target, wanted), arguments_for(wanted));
-  Arguments valgrind = valgrind_arguments(plan.tool, program_.target,
-                                          {program_.toggle, plan.markers}, sandbox_.path());
+  Target target = program_.target;
+  if (plan.has_few_threads) target.max_threads = SessionPlan::few_threads;
+  Arguments valgrind =
+      valgrind_arguments(plan.tool, target, {program_.toggle, plan.markers}, sandbox_.path());
   valgrind.insert(valgrind.begin(), installation.valgrind);
   command.argv.insert(command.argv.begin(), valgrind.begin(), valgrind.end());
   add_probe_variables(command.env);

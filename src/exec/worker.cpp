@@ -43,6 +43,7 @@ void append_jobs(std::vector<Job*>& jobs, const std::vector<Job*>& more) {
 SessionPlan plan_for(const Assignment& assignment) {
   SessionPlan plan{assignment.group->program, assignment.group->tool,
                    assignment.probe_selects_case};
+  plan.has_few_threads = assignment.has_few_threads;
   if (assignment.job != nullptr) {
     plan.markers = assignment.job->markers;
     plan.selects_no_case = assignment.job->selects_no_case;
@@ -103,7 +104,7 @@ Answer Worker::before_main(const Question& question) {
   fall_back_if_unsafe(question, any_job, RunMode::own_process, "before main");
   if (question.lost_by_fork != Hazard::none) return Answer::pass_over;
   if (assignment_.mode == RunMode::fork_at_test) return Answer::run_here;
-  return fork_for_any_job(question.pid);
+  return ran_out_of_threads_ ? Answer::pass_over : fork_for_any_job(question.pid);
 }
 
 Answer Worker::before_cases(const Question& question) {
@@ -258,11 +259,14 @@ void Worker::end_test(const ExitStatus& status) {
                                !session_.plan.measures_setup();
   const std::string missing_symbols =
       region_is_empty ? diagnose_missing_symbols(join(session_.logs(), "")) : "";
+  const bool needs_more_threads = job.report.outcome != Outcome::measured && has_too_few_threads();
   session_.trace.end_test();
   session_.end_test();
   job.seconds = step_clock_.seconds();
   queue_.note_run(assignment_, job);
 
+  if (needs_more_threads)
+    return queue_.put_back(assignment_, {&job}, RunMode::fork_before_main, "");
   // The probe cannot skip a test if the compiler has inlined the function that runs it.
   if (session_.plan.measures_setup() && test_started && !std::exchange(job.selects_no_case, true))
     return queue_.put_back(assignment_, {&job}, assignment_.mode, "");
@@ -302,6 +306,15 @@ void Worker::end_test(const ExitStatus& status) {
   // Whatever kept Valgrind from starting the program would do so for every other test.
   if (!program_started) fail_like(job, queue_.claim_all(assignment_, any_job));
   queue_.finish(assignment_, job);
+}
+
+// Whether a process has filled the session's small table of threads. Later sessions get a large
+// one.
+bool Worker::has_too_few_threads() {
+  if (!session_.plan.has_few_threads || !shows_too_many_threads(join(session_.logs(), "")))
+    return false;
+  queue_.allow_many_threads(assignment_);
+  return ran_out_of_threads_ = true;
 }
 
 // Returns false if there is no other convention to try.
@@ -360,7 +373,9 @@ std::vector<Job*> Worker::end_scope(const ExitStatus& status) {
       std::ranges::any_of(scope.unconfirmed,
                           [&](Job* job) { return tear_down_output_matters(*job); }))
     append_jobs(unsettled, std::exchange(scope.unconfirmed, {}));
-  if (status.timed_out && !unsettled.empty()) {
+  if (!unsettled.empty() && has_too_few_threads()) {
+    queue_.put_back(assignment_, unsettled, RunMode::fork_before_main, "");
+  } else if (status.timed_out && !unsettled.empty()) {
     Job hung = *unsettled[0];
     record_outcome(hung, status);
     fail_like(hung, unsettled);

@@ -74,6 +74,7 @@ class Worker {
   // Returns the warnings about the run.
   std::vector<std::string> record_outcome(Job& job, const ExitStatus& status);
   void end_test(const ExitStatus& status);
+  bool has_too_few_threads();
   bool retry_with_other_markers(Job& job);
   bool retry_with_other_cases(Job& job);
   void fail_like(const Job& failed, const std::vector<Job*>& jobs);
@@ -96,6 +97,7 @@ class Worker {
   int jobs_run_ = 0;
   std::map<std::string_view, const Case*> harness_cases_;  // by what the probe calls them
   std::set<const Case*> cases_passed_;                     // those that this session has gone past
+  bool ran_out_of_threads_ = false;
   bool probe_reached_a_test_ = false;
   bool output_showed_a_test_ = false;  // in the output of a scope, where none should run
 };

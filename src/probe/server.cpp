@@ -72,6 +72,8 @@ pid_t forked_child_pid = 0;
 // Returns true in the child, and false in the parent once the child and its descendants have ended.
 bool fork_and_wait() {
   translate_shared_blocks();
+  // Otherwise each child would zero the same counts, and so copy the pages that hold them.
+  if (state.mode.meter == Meter::calls) VALGRIND_MONITOR_COMMAND("zero");
   // A child shares its parent's file offsets, and must not move them for the next one.
   std::array<off_t, 64> offsets{};
   // Valgrind would make several system calls of its own for each of these.

@@ -55,6 +55,7 @@ void plan_setups(Plan& plan, const std::vector<std::string>& filters, const Resu
     if (setup == nullptr) {
       setup = &plan.setup_programs.emplace_back(program);
       setup->forks_at_tests = false;
+      setup->setup_of = &program;
       Target& target = setup->target;
       target.region.kind = RegionKind::setup;
       // The project's peak is looked for in the snapshots' trees. When time is counted in bytes,

@@ -20,6 +20,7 @@ struct Program {
   std::string toggle;           // for a function region, the value of --toggle-collect
   std::vector<Case> cases;      // without a framework, one for each input, or one without a name
   std::uint64_t size = 0;       // the one of its target's `sizes` that it runs at, if any
+  const Program* setup_of = nullptr;  // the program whose set-up this one measures, if any
   Conditions conditions;
   std::vector<std::string> notices;
   std::string heap_warning;  // applies to each of its tests, unless it is empty

@@ -43,6 +43,13 @@ double weight_of(const Job& job) {
 
 bool is_setup(const Program& program) { return program.target.region.kind == RegionKind::setup; }
 
+bool can_share_session(const Program& a, const Program& b, Tool tool) {
+  const auto needs = [tool](const Target& target) {
+    return std::tuple(valgrind_arguments(tool, target, {}, ""), target.locks, target.serial);
+  };
+  return needs(a.target) == needs(b.target);
+}
+
 }  // namespace
 
 Queue::Queue(const std::vector<PlannedTest>& tests, int workers, ProgressHandler on_progress)
@@ -58,6 +65,12 @@ Queue::Queue(const std::vector<PlannedTest>& tests, int workers, ProgressHandler
       group->waiting[fastest_mode(program)].push_back(&jobs_.emplace_back(Job{&tests[i], i, tool}));
       weight_ += weight_of(jobs_.back());
     }
+  }
+  for (JobGroup& group : groups_) {
+    const auto of_tests = groups.find({group.program->setup_of, group.tool});
+    if (of_tests != groups.end() &&
+        can_share_session(*group.program, *group.program->setup_of, group.tool))
+      of_tests->second->setup = &group;
   }
   // The longest jobs go first. With a fork at each test, the framework decides the order instead.
   for (JobGroup& group : groups_) {
@@ -245,6 +258,19 @@ std::vector<Job*> Queue::claim_all(const Assignment& assignment, const Filter& f
   return taken;
 }
 
+std::optional<Assignment> Queue::claim_setup(const Assignment& server) {
+  Assignment setup = {.recorder = server.recorder,
+                      .has_few_threads = server.has_few_threads,
+                      .is_forked_setup = true};
+  {
+    const std::lock_guard lock(mutex_);
+    setup.group = std::exchange(server.group->setup, nullptr);
+  }
+  if (setup.group == nullptr) return std::nullopt;
+  setup.job = claim(setup, [](const Job&) { return true; });
+  return setup.job != nullptr ? std::optional(setup) : std::nullopt;
+}
+
 void Queue::note_start_up(const Assignment& assignment, double seconds) {
   const std::lock_guard lock(mutex_);
   assignment.group->start_up_seconds = seconds;
@@ -305,8 +331,8 @@ void Queue::finish(const Assignment& assignment, Job& job) {
   }
   // A hang is not worth waiting for twice.
   const bool was_alone =
-      job.mode == RunMode::alone ||
-      (job.mode == RunMode::own_process && workers_ == 1 && assignment.recorder == nullptr);
+      job.mode == RunMode::alone || (job.mode == RunMode::own_process && workers_ == 1 &&
+                                     assignment.recorder == nullptr && !assignment.is_forked_setup);
   if (failed && !was_alone && job.report.outcome != Outcome::timed_out) {
     group.waiting[RunMode::alone].push_back(&job);
   } else {

@@ -57,6 +57,7 @@ struct JobGroup {
   Tool tool = Tool::callgrind;
   bool probe_selects_case = false;  // as in SessionPlan; switched off once it has failed to work
   bool needs_many_threads = false;  // more than SessionPlan::few_threads
+  JobGroup* setup = nullptr;        // the program's set-up, while a fork server may measure it too
   std::map<RunMode, std::list<Job*>> waiting;
   std::map<RunMode, std::list<Job*>> held;  // they wait again after Queue::release()
   double start_up_seconds = 0;              // of the latest fork server, up to its first test
@@ -74,6 +75,7 @@ struct Assignment {
   Job* job = nullptr;            // null for a fork server, which claims its jobs one at a time
   Recorder* recorder = nullptr;  // if set, it is told when each claimed job begins and ends
   bool has_few_threads = false;  // as in SessionPlan
+  bool is_forked_setup = false;  // `job` is a set-up, and runs in a fork of its tests' server
 };
 
 // Decides which sessions run when, and holds the jobs and their results. Several threads may use it
@@ -107,6 +109,10 @@ class Queue {
   // Takes the first job that the filter accepts, in order to run it. Null if there is none.
   Job* claim(const Assignment& assignment, const Filter& filter);
   std::vector<Job*> claim_all(const Assignment& assignment, const Filter& filter);
+
+  // Takes the job of the set-up of a fork server's program, if that is still waiting and
+  // needs no other options of Valgrind. Only the first server to ask can get it.
+  std::optional<Assignment> claim_setup(const Assignment& server);
 
   void note_start_up(const Assignment& assignment, double seconds);
   void note_run(const Assignment& assignment, const Job& job);

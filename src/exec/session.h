@@ -79,7 +79,7 @@ class Session {
   // Throws if the figures cannot be trusted.
   virtual Figures collect_figures(std::size_t test_index) = 0;
 
-  const SessionPlan plan;
+  SessionPlan plan;  // that of the set-up while a fork of the server measures it
   Trace trace;
   BoundedText output;  // what the program has printed
 };

@@ -39,6 +39,11 @@ const char* probe_library_for(const SessionPlan& plan, protocol::Meter meter) {
   return massif_watches_files ? protocol::probe_library : protocol::files_library;
 }
 
+// A set-up gets its arguments in the same way whether or not it is forked from its tests' server.
+bool takes_arguments_from_file(const Program& program) {
+  return can_fork_before_main(program.setup_of != nullptr ? *program.setup_of : program);
+}
+
 protocol::Scope scope_for(const SessionPlan& plan) {
   if (plan.selects_by_name()) return protocol::Scope::gtest_asking;
   if (plan.program->target.region.kind != RegionKind::test) return protocol::Scope::whole;
@@ -51,7 +56,6 @@ ValgrindSession::ValgrindSession(const Installation& installation, const Session
                                  const Case& wanted, CodeIndex& index, KeptProfiles& kept,
                                  const std::function<void(Command&, const Sandbox&)>& prepare)
     : Session(how, output_limit_for(how.program->target.rules)),
-      program_(*how.program),
       index_(index),
       kept_(kept),
       events_(make_fifo(sandbox_.path() / protocol::events_file)),
@@ -64,19 +68,19 @@ ValgrindSession::ValgrindSession(const Installation& installation, const Session
 }
 
 Arguments ValgrindSession::arguments_for(const Case& wanted) const {
-  const Framework* framework = program_.framework;
+  const Framework* framework = program().framework;
   if (framework == nullptr) {
-    const Arguments command = with_input(program_.target, wanted).command;
+    const Arguments command = with_input(program().target, wanted).command;
     return {command.begin() + 1, command.end()};
   }
-  if (plan.selects_by_name()) return framework->arguments_for_all(program_.own_arguments());
+  if (plan.selects_by_name()) return framework->arguments_for_all(program().own_arguments());
   if (plan.measures_setup() && framework->setup_arguments != nullptr) {
-    return framework->setup_arguments(program_.own_arguments(),
-                                      plan.selects_no_case ? std::vector<Case>() : program_.cases);
+    return framework->setup_arguments(program().own_arguments(),
+                                      plan.selects_no_case ? std::vector<Case>() : program().cases);
   }
   const bool names_placeholder = plan.selects_by_placeholder() || plan.measures_setup();
   const Case named = names_placeholder ? Case{.selector = framework->placeholder} : wanted;
-  return framework->run_arguments(program_.own_arguments(), named, sandbox_.report_path());
+  return framework->run_arguments(program().own_arguments(), named, sandbox_.report_path());
 }
 
 std::string ValgrindSession::probe_path(protocol::Meter meter) const {
@@ -85,17 +89,17 @@ std::string ValgrindSession::probe_path(protocol::Meter meter) const {
   if (!plan.has_function_cases()) return installed;
   const std::string copy = "own/" + library;
   std::filesystem::create_directory(sandbox_.path() / "own");
-  write_for_probe(copy.c_str(), with_case_wrappers(read_file(installed), program_.cases));
+  write_for_probe(copy.c_str(), with_case_wrappers(read_file(installed), program().cases));
   return sandbox_.path() / copy;
 }
 
 void ValgrindSession::add_probe_variables(Environment& env) const {
-  const CallgrindOptions& options = program_.target.callgrind;
+  const CallgrindOptions& options = program().target.callgrind;
   const bool is_callgrind = plan.tool == Tool::callgrind;
   const std::string directory = sandbox_.path();
-  const protocol::Mode mode = {.meter = backend_for(plan.tool).meter(program_.target),
+  const protocol::Mode mode = {.meter = backend_for(plan.tool).meter(program().target),
                                .scope = scope_for(plan),
-                               .asks_before_main = can_fork_before_main(program_),
+                               .asks_before_main = takes_arguments_from_file(program()),
                                .skips_tests = plan.measures_setup(),
                                .measures_branches = is_callgrind && options.measures_branches,
                                .measures_stack = is_callgrind && options.measures_stack,
@@ -110,15 +114,14 @@ void ValgrindSession::add_probe_variables(Environment& env) const {
 }
 
 Command ValgrindSession::command_for(const Installation& installation, const Case& wanted) const {
-  // A probe that stops before main takes main's arguments from a file.
   Command command =
-      can_fork_before_main(program_)
-          ? sandbox_.command(program_.target, program_.own_arguments())
-          : sandbox_.command(with_input(program_.target, wanted), arguments_for(wanted));
-  Target target = program_.target;
+      takes_arguments_from_file(program())
+          ? sandbox_.command(program().target, program().own_arguments())
+          : sandbox_.command(with_input(program().target, wanted), arguments_for(wanted));
+  Target target = program().target;
   if (plan.has_few_threads) target.max_threads = SessionPlan::few_threads;
   Arguments valgrind =
-      valgrind_arguments(plan.tool, target, {program_.toggle, plan.markers}, sandbox_.path());
+      valgrind_arguments(plan.tool, target, {program().toggle, plan.markers}, sandbox_.path());
   valgrind.insert(valgrind.begin(), installation.valgrind);
   command.argv.insert(command.argv.begin(), valgrind.begin(), valgrind.end());
   add_probe_variables(command.env);
@@ -131,10 +134,10 @@ void ValgrindSession::write_for_probe(const char* name, const std::string& bytes
 }
 
 void ValgrindSession::select_input(const Case& wanted) const {
-  const Target target = with_input(program_.target, wanted);
+  const Target target = with_input(program().target, wanted);
   std::string variables;
   for (const auto& [name, value] : target.env) {
-    if (value != program_.target.env.at(name))
+    if (value != program().target.env.at(name))
       variables.append(name).append("=").append(value) += '\0';
   }
   write_for_probe(protocol::variables_file, variables);
@@ -147,14 +150,14 @@ void ValgrindSession::select_case(const Case& wanted) {
   std::string arguments;
   for (const std::string& argument : arguments_for(wanted)) arguments += argument + '\0';
   write_for_probe(protocol::arguments_file, arguments);
-  if (!program_.target.inputs.empty() || !program_.target.standard_input.empty())
+  if (!program().target.inputs.empty() || !program().target.standard_input.empty())
     select_input(wanted);
-  if (program_.framework == &google_benchmark()) {
+  if (program().framework == &google_benchmark()) {
     write_for_probe(protocol::iterations_file,
-                    std::to_string(wanted.has_own_iterations ? 0 : program_.target.iterations));
+                    std::to_string(wanted.has_own_iterations ? 0 : program().target.iterations));
   }
   if (!plan.selects_by_placeholder()) return;
-  const Framework& framework = *program_.framework;
+  const Framework& framework = *program().framework;
   write_for_probe(protocol::selector_file, framework.in_memory(framework.placeholder) +
                                                framework.in_memory(wanted.selector));
 }
@@ -242,7 +245,7 @@ void ValgrindSession::share_translations(const Image& fork) {
     }
   }
   // A test may survive an instruction that Valgrind lacks, but a server must not meet it.
-  if (!diagnose_log(messages, program_.target).empty()) return;
+  if (!diagnose_log(messages, program().target).empty()) return;
   if (!shared_blocks_) shared_blocks_.emplace(trace.images()[0].objects);
   blocks = shared_blocks_->add_test(std::move(blocks));
   std::ofstream file(sandbox_.path() / protocol::shared_blocks_file, std::ios::app);
@@ -257,7 +260,7 @@ Figures ValgrindSession::collect_figures(std::size_t test_index) {
   if (!own.empty() && own.size() < trace.images().size()) share_translations(own[0]);
   Figures figures = collect(plan, trace, files_in(sandbox_.path()), index_);
   if (plan.measures_setup() && plan.tool == Tool::massif)
-    keep_project_heap(figures, program_.target, trace.images(), files_in(sandbox_.path()), index_);
+    keep_project_heap(figures, program().target, trace.images(), files_in(sandbox_.path()), index_);
   read_source(figures.detail.lines, index_);
   kept_.keep(test_index, plan.tool, sandbox_.path(), std::exchange(figures.files_to_keep, {}),
              std::exchange(figures.detail, {}));

@@ -43,6 +43,7 @@ class ValgrindSession final : public Session {
   Figures collect_figures(std::size_t test_index) override;
 
  private:
+  const Program& program() const { return *plan.program; }
   Arguments arguments_for(const Case& wanted) const;
   void write_for_probe(const char* name, const std::string& bytes) const;
   void remove_files_of_ended_processes() const;
@@ -52,7 +53,6 @@ class ValgrindSession final : public Session {
   void add_probe_variables(Environment& env) const;
   Command command_for(const Installation& installation, const Case& wanted) const;
 
-  const Program& program_;
   CodeIndex& index_;
   KeptProfiles& kept_;
   Sandbox sandbox_;

@@ -75,12 +75,14 @@ std::set<pid_t> Worker::waiting_servers() const {
 }
 
 Answer Worker::on_question(const Question& question) {
+  if (question.point == Point::start) return before_start(question);
   probe_reached_a_test_ |= question.point == Point::test || question.point == Point::cases;
   if (state_ == State::in_test) return answer_in_test(question);
   if (state_ == State::starting) state_ = State::serving;
   scopes_.back().failed |= std::exchange(session_.trace.events.failed, false);
   step_clock_ = {};
   switch (question.point) {
+    case Point::start: break;
     case Point::main: return before_main(question);
     case Point::cases: return before_cases(question);
     case Point::suite: return before_suite(question);
@@ -98,6 +100,33 @@ Answer Worker::answer_in_test(const Question& question) const {
       question.point == Point::main || question.point == Point::cases ||
       question.name == (question.point == Point::suite ? wanted.suite : wanted.name);
   return leads_to_test && session_.trace.events.started == 0 ? Answer::run_here : Answer::pass_over;
+}
+
+// A fork here saves the set-up a start of Valgrind, which reads all the debug information.
+Answer Worker::before_start(const Question& question) {
+  const auto setup = is_forked(assignment_.mode) ? queue_.claim_setup(assignment_) : std::nullopt;
+  if (!setup) return Answer::run_here;
+  step_clock_ = {};
+  assignment_of_tests_ = assignment_;
+  switch_to(*setup);
+  return fork_for(setup->job, question.pid);
+}
+
+void Worker::switch_to(const Assignment& assignment) {
+  assignment_ = assignment;
+  session_.plan = plan_for(assignment);
+  session_.select_case({});
+}
+
+// The tests' server goes on as if it had just started.
+void Worker::end_forked_setup(const ExitStatus& status) {
+  seconds_of_setup_ = step_clock_.seconds();
+  end_test(status);
+  switch_to(*std::exchange(assignment_of_tests_, std::nullopt));
+  jobs_run_ = 0;
+  ran_out_of_threads_ = false;
+  resume_current_scope();
+  state_ = State::starting;
 }
 
 Answer Worker::before_main(const Question& question) {
@@ -167,7 +196,8 @@ Answer Worker::fork_for_any_job(pid_t server) {
 
 Answer Worker::fork_for(Job* job, pid_t server) {
   if (job == nullptr) return Answer::pass_over;
-  if (jobs_run_ == 0) queue_.note_start_up(assignment_, session_clock_.seconds());
+  if (jobs_run_ == 0)
+    queue_.note_start_up(assignment_, session_clock_.seconds() - seconds_of_setup_);
   state_ = State::in_test;
   job_ = job;
   test_server_ = server;
@@ -206,6 +236,7 @@ void Worker::resume_current_scope() {
 }
 
 void Worker::on_fork_exit(const ExitStatus& status) {
+  if (assignment_of_tests_) return end_forked_setup(status);
   if (state_ == State::in_test && test_server_) {
     end_test(status);
   } else if (state_ == State::in_suite) {
@@ -266,7 +297,8 @@ void Worker::end_test(const ExitStatus& status) {
   queue_.note_run(assignment_, job);
 
   if (needs_more_threads)
-    return queue_.put_back(assignment_, {&job}, RunMode::fork_before_main, "");
+    return queue_.put_back(assignment_, {&job},
+                           std::max(assignment_.mode, RunMode::fork_before_main), "");
   // The probe cannot skip a test if the compiler has inlined the function that runs it.
   if (session_.plan.measures_setup() && test_started && !std::exchange(job.selects_no_case, true))
     return queue_.put_back(assignment_, {&job}, assignment_.mode, "");
@@ -403,6 +435,7 @@ void Worker::end_suite(const ExitStatus& status) {
 
 void Worker::on_session_exit(const ExitStatus& status) {
   if (state_ == State::ended) return;
+  // If that is a forked set-up, its assignment is the current one, and the tests keep waiting.
   if (state_ == State::in_test) end_test(status);
   if (is_forked(assignment_.mode)) end_fork_server(status);
   state_ = State::ended;

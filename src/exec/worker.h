@@ -20,6 +20,7 @@ namespace grindgate {
 //
 //   starting -> serving <-> in_suite <-> in_test
 //               serving <--------------> in_test
+//   starting <------------------------> in_test (the program's set-up)
 //
 // A session for a single job is `in_test` from the start. Any state can go to `ended`.
 class Worker {
@@ -58,6 +59,7 @@ class Worker {
   };
 
   protocol::Answer answer_in_test(const protocol::Question& question) const;
+  protocol::Answer before_start(const protocol::Question& question);
   protocol::Answer before_main(const protocol::Question& question);
   protocol::Answer before_cases(const protocol::Question& question);
   protocol::Answer before_suite(const protocol::Question& question);
@@ -70,6 +72,8 @@ class Worker {
   void fall_back_if_unsafe(const protocol::Question& question, const Queue::Filter& filter,
                            RunMode mode, const std::string& when);
 
+  void switch_to(const Assignment& assignment);
+  void end_forked_setup(const ExitStatus& status);
   void keep_scope_output();
   // Returns the warnings about the run.
   std::vector<std::string> record_outcome(Job& job, const ExitStatus& status);
@@ -86,10 +90,12 @@ class Worker {
   void resume_current_scope();
 
   Queue& queue_;
-  const Assignment assignment_;
+  Assignment assignment_;
+  std::optional<Assignment> assignment_of_tests_;  // set while assignment_ is a forked set-up
   Session& session_;
   State state_;
   Stopwatch session_clock_;
+  double seconds_of_setup_ = 0;
   Stopwatch step_clock_;
   std::vector<Scope> scopes_;         // the global one, and then that of a running suite
   Job* job_;                          // set in State::in_test

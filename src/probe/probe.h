@@ -143,6 +143,9 @@ bool should_run(protocol::Point point, const char* name);
 // Serves a program that runs once for each input, before any of its code has run. Returns in each
 // process that should run it, with that input's arguments and variables in place.
 void serve_inputs(char** arguments, char** environment);
+// Does the same for a program with a framework, where only its set-up can be forked so early. It
+// returns in the process that measures the set-up, and in the one that goes on to the tests.
+void serve_setup(char* program);
 // Ends a child that the server forked inside main, as if it had exited with this code. In any other
 // process it does nothing.
 void exit_if_forked_child(int code);

@@ -135,6 +135,18 @@ int serve_main(int, char** arguments, char**) {
   return program_main(static_cast<int>(wanted.size()), wanted.data(), environ);
 }
 
+std::span<char*> setup_arguments;
+
+int setup_main(int, char**, char**) {
+  return program_main(static_cast<int>(setup_arguments.size()), setup_arguments.data(), environ);
+}
+
+__attribute__((noinline)) Main replacement_for(Main main) {
+  program_main = main;
+  if (!setup_arguments.empty()) return setup_main;
+  return state.mode.asks_before_main && state.mode.scope != Scope::whole ? serve_main : main;
+}
+
 }  // namespace
 
 void prepare_to_serve() {
@@ -148,9 +160,11 @@ Answer serve(Point point, const char* name) {
   const int saved_errno = errno;
   Answer answer = ask(point, name);
   while (answer == Answer::run_forked && !fork_and_wait()) answer = ask(point, name);
-  if (answer == Answer::run_forked) log_translations();
+  if (answer == Answer::run_forked && point != Point::start) {
+    log_translations();
+    if (point != Point::main) forked_child_pid = getpid();
+  }
   errno = saved_errno;
-  if (answer == Answer::run_forked && point != Point::main) forked_child_pid = getpid();
   return answer;
 }
 
@@ -168,6 +182,20 @@ void serve_inputs(char** arguments, char** environment) {
       if (strncmp(*old, entry, strcspn(entry, "=") + 1) == 0) *old = entry;
     }
   }
+}
+
+void serve_setup(char* program) {
+  if (!state.mode.skips_tests && serve(Point::start, "") != Answer::run_forked) {
+    // The tests must not depend on whether a set-up was forked here.
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    if (child_wait_status != nullptr)
+      munmap(std::exchange(child_wait_status, nullptr), sizeof(int));
+    return;
+  }
+  state.mode.scope = Scope::whole;
+  state.mode.skips_tests = true;
+  state.mode.asks_before_main = false;
+  setup_arguments = read_strings(protocol::arguments_file, program);
 }
 
 void exit_if_forked_child(int code) {
@@ -211,10 +239,8 @@ GRINDGATE_EXPORT int __libc_start_main(Main main, int count, char** arguments, v
     // This padding puts main's frame at the same address, modulo 64 KiB, whatever their size.
     asm volatile("" : : "r"(alloca(padding_below(__builtin_frame_address(0)))) : "memory");
   }
-  program_main = main;
-  const bool asks_here = state.mode.asks_before_main && state.mode.scope != Scope::whole;
-  const int code = libc_start_main(asks_here ? serve_main : main, count, arguments, init, fini,
-                                   loader_fini, stack_end);
+  const int code =
+      libc_start_main(replacement_for(main), count, arguments, init, fini, loader_fini, stack_end);
   asm volatile("");  // a tail call would release the padding
   return code;
 }

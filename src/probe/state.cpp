@@ -92,8 +92,10 @@ __attribute__((constructor)) void start(int, char** arguments, char** environmen
   send_event(Event::image, program.data());
   dl_iterate_phdr(send_object_event, program.data());
   if (under_callgrind()) arch::prepare_code_for_callgrind();
-  if (state.mode.scope == Scope::whole && state.mode.asks_before_main)
-    serve_inputs(arguments, environment);
+  if (state.mode.asks_before_main) {
+    const bool has_inputs = state.mode.scope == Scope::whole && !state.mode.skips_tests;
+    has_inputs ? serve_inputs(arguments, environment) : serve_setup(arguments[0]);
+  }
   if (state.image == 0) redirect_input();
   if (state.mode.scope == Scope::whole) open_region();
 }

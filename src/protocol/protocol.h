@@ -66,8 +66,9 @@ enum class Event : char {
 
 // Where the probe stops to ask: before main, before each of GoogleTest's suites and tests and
 // a C harness's cases, and where one of the other frameworks starts to run its cases. With
-// Scope::whole, the stop before main comes before the program's initialisers too.
-enum class Point : char { main = 'm', suite = 's', test = 't', cases = 'c' };
+// Scope::whole, the stop before main comes before the program's initialisers too. With any other,
+// the probe first stops there at Point::start, and a child that it forks measures the set-up.
+enum class Point : char { start = '0', main = 'm', suite = 's', test = 't', cases = 'c' };
 // Something that the process has, and that a child forked at this point would not inherit.
 enum class Hazard : char { none = '-', thread = 't', child = 'c', timer = 'a' };
 
@@ -82,7 +83,7 @@ enum class Answer : char {
 };
 
 // The arguments for main, each ended by a NUL. The probe reads them once it has been told to run at
-// Point::main.
+// Point::main, or at once for a set-up.
 inline constexpr const char* arguments_file = "arguments";
 // With Scope::whole, the probe then also sets the variables in this file, each "NAME=value" and a
 // NUL.

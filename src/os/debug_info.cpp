@@ -91,9 +91,10 @@ Dwarf_Word number_of(Dwarf_Die& die, unsigned attribute) {
 
 std::string source_path(Dwarf_Die& unit, const char* file) {
   if (file == nullptr) return "";
+  if (*file == '/') return file;
   Dwarf_Attribute attribute;
   const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
-  return folder == nullptr || *file == '/' ? file : std::string(folder) + '/' + file;
+  return folder == nullptr ? file : std::string(folder) + '/' + file;
 }
 
 // With -gsplit-dwarf, the program has only a skeleton of each unit, with its addresses and lines.
@@ -161,12 +162,23 @@ struct DebugInfo::Index {
   CodeMap unit_code;
   std::map<const void*, CompilationUnit> units;
   std::unordered_map<const void*, std::string> names;
-  std::unordered_map<const void*, CodeMap> inlined_calls;  // by the function that makes them
+  // A function's code, or an inlined copy of it.
+  struct Instance {
+    const std::string* name = nullptr;
+    Dwarf_Word call_file = 0;
+    int call_line = 0;
+    CodeMap inlined_calls;
+  };
+  std::unordered_map<const void*, Instance> instances;
 
-  std::optional<Dwarf_Die> inlined_at(Dwarf_Die& function, Dwarf_Addr address) {
-    const auto [calls, is_new] = inlined_calls.try_emplace(function.addr);
-    if (is_new) add_inlined_calls(calls->second, function);
-    return calls->second.find(address);
+  const Instance& instance_of(Dwarf_Die& die) {
+    const auto [entry, is_new] = instances.try_emplace(die.addr);
+    Instance& instance = entry->second;
+    if (!is_new) return instance;
+    instance = {&name_of(die), number_of(die, DW_AT_call_file),
+                static_cast<int>(number_of(die, DW_AT_call_line))};
+    add_inlined_calls(instance.inlined_calls, die);
+    return instance;
   }
 
   CompilationUnit& unit_of(Dwarf_Die die) {
@@ -248,18 +260,20 @@ std::vector<Frame> DebugInfo::frames_at(std::uint64_t address) {
   Dwarf_Line* row = dwarf_getsrc_die(&*unit, address);
   Dwarf_Files* files = nullptr;
   if (!function || row == nullptr || dwarf_getsrcfiles(&*unit, &files, nullptr) != 0) return {};
-  std::vector<Dwarf_Die> chain = {*function};
-  while (const auto inner = index_->inlined_at(chain.back(), address)) chain.push_back(*inner);
+  std::vector<const Index::Instance*> chain;
+  for (; function; function = chain.back()->inlined_calls.find(address))
+    chain.push_back(&index_->instance_of(*function));
 
   const char* file = dwarf_linesrc(row, nullptr, nullptr);
   int line = 0;
   dwarf_lineno(row, &line);
   std::vector<Frame> frames;
+  frames.reserve(chain.size());
   std::ranges::reverse(chain);
-  for (Dwarf_Die& die : chain) {
-    frames.push_back({index_->name_of(die), source_path(*unit, file), line});
-    file = dwarf_filesrc(files, number_of(die, DW_AT_call_file), nullptr, nullptr);
-    line = static_cast<int>(number_of(die, DW_AT_call_line));
+  for (const Index::Instance* instance : chain) {
+    frames.push_back({*instance->name, source_path(*unit, file), line});
+    file = dwarf_filesrc(files, instance->call_file, nullptr, nullptr);
+    line = instance->call_line;
   }
   return frames;
 }

@@ -53,23 +53,29 @@ const std::string& CodeIndex::name_of(const std::string& function) {
   return entry->second;
 }
 
-// A package manager puts Boost's headers anywhere. They are the project's only if it holds them.
-Origin CodeIndex::origin_at(const std::string& object, const Frame& frame) {
-  const Origin origin = origin_of(object, name_of(frame.function), frame.file);
-  const bool is_installed_boost =
-      contains(frame.file, "/include/boost/") && shown_path(frame.file).starts_with('/');
-  return origin == Origin::project && is_installed_boost ? Origin::library : origin;
+const CodeIndex::Code& CodeIndex::code_at(const std::string& object, const Frame& frame) {
+  const auto [entry, is_new] =
+      code_.try_emplace(object + '\0' + frame.file + '\0' + frame.function);
+  Code& code = entry->second;
+  if (!is_new) return code;
+  const std::string& name = name_of(frame.function);
+  code = {name, shown_path(frame.file), origin_of(object, name, frame.file),
+          is_lambda(frame.function)};
+  // A package manager puts Boost's headers anywhere. They are the project's only if it holds them.
+  if (code.origin == Origin::project && contains(frame.file, "/include/boost/") &&
+      code.file.starts_with('/'))
+    code.origin = Origin::library;
+  return code;
 }
 
 const Owner* CodeIndex::caller_among(const std::string& object, const std::vector<Frame>& frames,
                                      std::size_t from) {
   for (std::size_t i = from; i < frames.size(); ++i) {
-    const Frame& frame = frames[i];
-    const std::string& name = name_of(frame.function);
-    if (origin_at(object, frame) != Origin::project) continue;
-    Owner owner{name, shown_path(frame.file), frame.line};
+    const Code& code = code_at(object, frames[i]);
+    if (code.origin != Origin::project) continue;
+    Owner owner{code.function, code.file, frames[i].line};
     owner.is_inlined = i + 1 < frames.size();
-    owner.is_lambda = is_lambda(frame.function);
+    owner.is_lambda = code.is_lambda;
     owner.caller = caller_among(object, frames, i + 1);
     const std::tuple key(owner.caller, owner.function, owner.file, owner.line, owner.is_inlined,
                          owner.is_lambda);
@@ -81,15 +87,14 @@ const Owner* CodeIndex::caller_among(const std::string& object, const std::vecto
 Owner CodeIndex::owner_among(const std::string& object, const std::vector<Frame>& frames) {
   Owner owner;
   for (const Frame& frame : frames) {
-    const std::string& name = name_of(frame.function);
-    const Origin origin = origin_at(object, frame);
+    const auto& [name, file, origin, is_in_lambda] = code_at(object, frame);
     if (origin == Origin::project) {
       if (owner.function.empty()) {
         owner.function = name;
-        owner.file = shown_path(frame.file);
+        owner.file = file;
         owner.line = frame.line;
         owner.is_inlined = &frame != &frames.back();
-        owner.is_lambda = is_lambda(frame.function);
+        owner.is_lambda = is_in_lambda;
         owner.caller = caller_among(object, frames, &frame - frames.data() + 1);
       }
       owner.depends_on_caller = is_framework_dependency(name);

@@ -70,7 +70,14 @@ class CodeIndex {
   const std::string& root() const { return root_; }
 
  private:
-  Origin origin_at(const std::string& object, const Frame& frame);
+  // What a frame's function and file tell.
+  struct Code {
+    std::string_view function;
+    std::string_view file;
+    Origin origin;
+    bool is_lambda;
+  };
+  const Code& code_at(const std::string& object, const Frame& frame);
   Owner owner_among(const std::string& object, const std::vector<Frame>& frames);
   const Owner* caller_among(const std::string& object, const std::vector<Frame>& frames,
                             std::size_t from);
@@ -87,6 +94,7 @@ class CodeIndex {
   std::map<std::tuple<const Owner*, std::string_view, std::string_view, int, bool, bool>, Owner>
       callers_;
   std::map<std::string, std::unordered_map<std::uint64_t, std::optional<Owner>>> owners_;
+  std::unordered_map<std::string, Code> code_;  // by the object, the file and the function
   // The next instruction mostly has the same frames.
   std::vector<Frame> latest_frames_;
   Owner latest_owner_;

@@ -29,6 +29,17 @@ void have_massif_write(const char* command, const char* prefix) {
   VALGRIND_MONITOR_COMMAND(request.c_str());
 }
 
+// Callgrind allocates several small blocks for each line of a dump, and Valgrind's malloc searches
+// a hundred empty lists each time unless some small block is free. A stack's record is such a
+// block.
+__attribute__((noinline)) void make_small_free_blocks() {
+  static std::array<unsigned, 64> stacks;
+  for (unsigned& stack : stacks) stack = VALGRIND_STACK_REGISTER(1, 2);
+  for (std::size_t i = 0; i < stacks.size(); ++i) {
+    if (i % 4 != 3) VALGRIND_STACK_DEREGISTER(stacks[i]);
+  }
+}
+
 }  // namespace
 
 void start_instrumentation() {
@@ -67,6 +78,7 @@ void close_region() {
   state.in_region = false;
   if (under_callgrind()) {
     report_stack();
+    make_small_free_blocks();
     // Unlike CALLGRIND_DUMP_STATS, this covers every thread also with --separate-threads.
     VALGRIND_MONITOR_COMMAND("dump");
   } else {

@@ -16,20 +16,25 @@ namespace grindgate::probe {
 namespace {
 
 protocol::DataCaches caches;
+char* other_memory = nullptr;
 
 // Callgrind's array has one set after the other, and a word for each way of a set. The word is the
 // number of the line that the way holds, or 0 for none.
 using Lines = std::span<std::uintptr_t>;
 Lines last_level;
 
-// A line's set is its number modulo the number of sets. No other memory follows that rule for its
-// whole length, and neither would an array that a later callgrind lays out differently.
+// A line's set is its number modulo the number of sets, and most lines are those just read. No
+// other memory passes this check, and neither would an array that a later callgrind lays out
+// differently.
 bool is_full_cache(Lines lines) {
   const std::size_t sets = lines.size() / caches.last.ways;
+  const auto first_read = reinterpret_cast<std::uintptr_t>(other_memory) / caches.last.line_bytes;
+  std::size_t just_read = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (lines[i] == 0 || (lines[i] & (sets - 1)) != i / caches.last.ways) return false;
+    if ((lines[i] & (sets - 1)) != i / caches.last.ways) return false;
+    if (lines[i] - first_read < lines.size()) ++just_read;
   }
-  return true;
+  return just_read > lines.size() / 2;
 }
 
 // An array in `memory` covers one of the words that lie its size apart, and that word names its
@@ -64,6 +69,9 @@ Lines valgrind_memory_in(const char* line) {
 }
 
 void find_last_level() {
+  // A smaller array would take long to find, and its cache is quick to fill.
+  constexpr std::size_t fewest_sets = 256;
+  if (caches.last.bytes / caches.last.line_bytes / caches.last.ways < fewest_sets) return;
   const long fd = raw_syscall(SYS_openat, AT_FDCWD, reinterpret_cast<long>("/proc/self/maps"));
   std::array<char, 512> block;
   ShortText line;
@@ -92,7 +100,6 @@ void clear_last_level() {
 // every iteration makes many loads.
 constexpr std::size_t loads = 32;
 std::size_t line_bytes() { return std::min(caches.first.line_bytes, caches.last.line_bytes); }
-char* other_memory = nullptr;
 
 void prepare() {
   const long fd = raw_syscall(SYS_openat, AT_FDCWD,

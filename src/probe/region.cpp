@@ -34,10 +34,12 @@ void have_massif_write(const char* command, const char* prefix) {
 // block.
 __attribute__((noinline)) void make_small_free_blocks() {
   static std::array<unsigned, 64> stacks;
+  CALLGRIND_TOGGLE_COLLECT;
   for (unsigned& stack : stacks) stack = VALGRIND_STACK_REGISTER(1, 2);
   for (std::size_t i = 0; i < stacks.size(); ++i) {
     if (i % 4 != 3) VALGRIND_STACK_DEREGISTER(stacks[i]);
   }
+  CALLGRIND_TOGGLE_COLLECT;
 }
 
 }  // namespace
@@ -78,7 +80,7 @@ void close_region() {
   state.in_region = false;
   if (under_callgrind()) {
     report_stack();
-    make_small_free_blocks();
+    if (state.mode.meter == Meter::calls) make_small_free_blocks();
     // Unlike CALLGRIND_DUMP_STATS, this covers every thread also with --separate-threads.
     VALGRIND_MONITOR_COMMAND("dump");
   } else {

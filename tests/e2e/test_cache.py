@@ -151,6 +151,22 @@ def test_forked_tests_have_their_own_inputs_and_those_of_their_set_up(gate: Gate
         assert run.counters(case)["Ir"] > 1.5 * plain.counters(case)["Ir"]
 
 
+def test_a_forked_set_up_depends_on_what_its_server_has_loaded(gate: Gate) -> None:
+    for name in "start", "suite", "first", "second":
+        gate.write(name, "10000")
+    shutil.copy(library(1), gate.folder / "librounds.so")
+    gate.configure([build("cached.cpp", *GTEST, "-Wl,--no-as-needed", library(1))],
+                   tools=["callgrind"], env={"LD_LIBRARY_PATH": "."})
+
+    def reuses() -> tuple[bool, int]:
+        run = gate("run", "-j", "1", "--cache", "cache").expect(0)
+        return bool(run.results["setups"][0].get("reused")), len(reused(run))
+
+    assert [reuses(), reuses()] == [(False, 0), (True, 4)]
+    shutil.copy(library(2), gate.folder / "librounds.so")
+    assert reuses() == (False, 0)
+
+
 @pytest.mark.parametrize("arguments, code, reason", [
     (["write", "left"], 0, "which is outside $TMPDIR"),
     (["socket", ""], 0, "t uses the network"),

@@ -295,6 +295,58 @@ TEST_F(WorkerTest, ASetUpSelectsNoCaseIfATestCouldNotBeSkipped) {
   EXPECT_THAT(job(0).report.message, HasSubstr("leave out its global and suite set-up"));
 }
 
+class ForkedSetupTest : public WorkerTest {
+ protected:
+  ForkedSetupTest() {
+    setup.target.region.kind = RegionKind::setup;
+    setup.forks_at_tests = false;
+    setup.setup_of = &sample->program;
+    sample->tests.push_back({"unit::(set-up)", &setup, &no_case});
+  }
+  void fork_setup() {
+    begin();
+    ASSERT_EQ(ask(1, Point::start), Answer::run_forked);
+    tell(2, Event::fork, 1);
+  }
+
+  Program setup = sample->program;
+  const Case no_case;
+};
+
+TEST_F(ForkedSetupTest, TheServerGoesOnToTheTests) {
+  fork_setup();
+  EXPECT_TRUE(session->plan.measures_setup());
+  EXPECT_THAT(worker->waiting_servers(), ElementsAre(1));
+  worker->on_fork_exit({});
+  EXPECT_TRUE(job(3).done);
+  EXPECT_EQ(job(3).report.outcome, Outcome::measured);
+  EXPECT_EQ(ask(1, Point::start), Answer::run_here);
+  pass_suite("A", {"A.1", "A.2"});
+  pass_suite("B", {"B.1"});
+  worker->on_session_exit({});
+  for (const Job& each : queue->jobs()) EXPECT_TRUE(each.done);
+}
+
+TEST_F(ForkedSetupTest, AFailureIsConfirmedInAProcessOfItsOwn) {
+  fork_setup();
+  worker->on_fork_exit({.code = 1});
+  EXPECT_FALSE(job(3).done);
+  EXPECT_EQ(ask(1, Point::start), Answer::run_here);
+}
+
+TEST_F(ForkedSetupTest, TheTestsKeepWaitingIfItEndsTheServer) {
+  fork_setup();
+  worker->on_session_exit({.signal = SIGKILL});
+  EXPECT_THAT(waiting(RunMode::fork_at_test), ElementsAre("A.1", "A.2", "B.1"));
+  EXPECT_THAT(queue->notices(), IsEmpty());
+}
+
+TEST_F(ForkedSetupTest, ASetUpWithOtherLocksIsNotForked) {
+  setup.target.locks = {"database"};
+  begin();
+  EXPECT_EQ(ask(1, Point::start), Answer::run_here);
+}
+
 TEST_F(WorkerTest, AProgramThatDoesNotStartFailsItsOtherTestsAtOnce) {
   sample->program.target.isolation = Isolation::process;
   begin(false);

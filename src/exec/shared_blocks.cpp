@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "profile/names.h"
+#include "protocol/mode.h"
 
 namespace grindgate {
 namespace {
@@ -42,6 +43,10 @@ std::vector<std::uint64_t> SharedBlocks::add_test(std::vector<std::uint64_t> blo
     --file;
     return file->second->bytes_at(address - file->first, 1).empty();
   });
+  for (std::uint64_t& address : blocks) {
+    if (shared_files_.insert(std::prev(files_.upper_bound(address))->first).second)
+      address |= protocol::first_block_of_object;
+  }
   return blocks;
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -19,11 +20,13 @@ class SharedBlocks {
 
   // Takes the addresses of the blocks that Valgrind translated for one test. Returns those that
   // have now been needed by two tests, and that lie in one of the server's files. The first test
-  // counts as two, because most of its blocks are the framework's and libc's.
+  // counts as two, because most of its blocks are the framework's and libc's. The result is in the
+  // form of protocol::shared_blocks_file.
   std::vector<std::uint64_t> add_test(std::vector<std::uint64_t> blocks);
 
  private:
   std::map<std::uint64_t, std::unique_ptr<ElfFile>> files_;
+  std::set<std::uint64_t> shared_files_;  // the keys of those with a shared block
   std::unordered_map<std::uint64_t, int> tests_by_block_;
 };
 

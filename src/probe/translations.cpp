@@ -12,6 +12,7 @@
 
 #include <csignal>
 #include <cstdint>
+#include <utility>
 
 #include "probe/probe.h"
 
@@ -29,6 +30,13 @@ constinit arch::CountedJump jump{};
 bool is_logging = false;
 bool was_stopped_at_target = false;
 unsigned long jumps_left = 0;  // when the signal came
+
+void set_logging(bool on) {
+  if (std::exchange(is_logging, on) == on) return;
+  // Valgrind names each block whatever its number, but describes only those from this number on.
+  VALGRIND_CLO_CHANGE("--trace-notbelow=2000000000");
+  VALGRIND_CLO_CHANGE(on ? "--trace-flags=10000000" : "--trace-flags=00000000");
+}
 
 void on_interrupt(int, siginfo_t*, void* context) {
   auto& interrupted = *static_cast<ucontext_t*>(context);
@@ -86,11 +94,14 @@ void translate(std::span<const std::uint64_t> blocks) {
   action.sa_flags = SA_SIGINFO;
   sigaction(interrupt, &action, &program_action);
   sigprocmask(SIG_SETMASK, &others, &program_mask);
-  if (is_logging) VALGRIND_CLO_CHANGE("--trace-flags=00000000");
+  const bool was_logging = is_logging;
+  set_logging(false);
   static const unsigned long jumps = measure_slice();
-  for (std::size_t i = 0; jumps > 0 && i < blocks.size(); ++i)
-    jump_with_signal_pending(blocks[i], jumps);
-  if (is_logging) log_translations();
+  for (std::size_t i = 0; jumps > 0 && i < blocks.size(); ++i) {
+    set_logging((blocks[i] & protocol::first_block_of_object) != 0);
+    jump_with_signal_pending(blocks[i] & ~protocol::first_block_of_object, jumps);
+  }
+  set_logging(was_logging);
   // If no slice ended, the signal is still pending, and this call delivers it.
   sigprocmask(SIG_SETMASK, &others, nullptr);
   sigaction(interrupt, &program_action, nullptr);
@@ -105,11 +116,7 @@ bool shares_translations() {
 }  // namespace
 
 void log_translations() {
-  if (!shares_translations()) return;
-  is_logging = true;
-  // Valgrind names each block whatever its number, but describes only those from this number on.
-  VALGRIND_CLO_CHANGE("--trace-notbelow=2000000000");
-  VALGRIND_CLO_CHANGE("--trace-flags=10000000");
+  if (shares_translations()) set_logging(true);
 }
 
 void translate_shared_blocks() {

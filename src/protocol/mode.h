@@ -14,6 +14,10 @@ inline constexpr const char* log_prefix = "log.";
 // The runner appends to this file the addresses, of 8 bytes each, of the blocks of code that a fork
 // server should have translated before its next fork.
 inline constexpr const char* shared_blocks_file = "blocks";
+// This bit is set in the first address of each object, and makes the server log that translation.
+// Since 3.22, Valgrind reads an object's debug information only when it needs a name from it, and
+// would do so again in each fork.
+inline constexpr unsigned long first_block_of_object = 1UL << 63;
 
 // Once massif holds this many distinct stacks, the probe sets this option, which Valgrind logs.
 inline constexpr unsigned long most_whole_stacks = 4000;

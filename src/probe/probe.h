@@ -103,6 +103,9 @@ void resume_region();
 void reopen_in_child();
 
 // threads.cpp
+// In nanoseconds.
+long cpu_time_on(clockid_t clock);
+bool has_other_threads();
 // Notes the threads that exist before the region, which are not the test's.
 void remember_threads();
 // Tells the runner if a thread that began since then still has work to do. It may wait briefly.

@@ -27,23 +27,22 @@ using protocol::Answer;
 using protocol::Hazard;
 using protocol::Point;
 
-std::array<char, 4096> read_proc_file(const char* path) {
-  std::array<char, 4096> text{};
-  const int fd = open(path, O_RDONLY | O_CLOEXEC);
-  if (read(fd, text.data(), text.size() - 1) < 0) text[0] = '\0';
+bool has_posix_timer() {
+  char first = 0;
+  const int fd = open("/proc/self/timers", O_RDONLY | O_CLOEXEC);
+  const bool is_listed = read(fd, &first, 1) == 1;
   close(fd);
-  return text;
+  return is_listed;
 }
 
 Hazard hazard_of_forking() {
-  if (strstr(read_proc_file("/proc/self/status").data(), "\nThreads:\t1\n") == nullptr)
-    return Hazard::thread;
+  if (has_other_threads()) return Hazard::thread;
   for (const auto clock : {ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF}) {
     // A timer that fires once, as from alarm(), is a watchdog, and grindgate's timeout replaces it.
     if (itimerval timer{}; getitimer(clock, &timer) == 0 && timerisset(&timer.it_interval))
       return Hazard::timer;
   }
-  if (*read_proc_file("/proc/self/timers").data() != '\0') return Hazard::timer;
+  if (has_posix_timer()) return Hazard::timer;
   siginfo_t child;
   return waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0 ? Hazard::child
                                                                              : Hazard::none;

@@ -124,12 +124,8 @@ bool waits_for_work(const SystemCall& call) {
   }
 }
 
-long cpu_time_of(int id) {
-  timespec time{};
-  // This is how the kernel numbers the clock of one thread's CPU time.
-  raw_syscall(SYS_clock_gettime, ~static_cast<long>(id) * 8 + 6, reinterpret_cast<long>(&time));
-  return time.tv_sec * 1000 * millisecond + time.tv_nsec;
-}
+// This is how the kernel numbers the clock of one thread's CPU time.
+long cpu_time_of(int id) { return cpu_time_on(~id * 8 + 6); }
 
 void sleep_briefly() {
   const timespec time = {0, millisecond};
@@ -168,6 +164,17 @@ bool all_fall_idle() {
 }
 
 }  // namespace
+
+long cpu_time_on(clockid_t clock) {
+  timespec time{};
+  raw_syscall(SYS_clock_gettime, clock, reinterpret_cast<long>(&time));
+  return time.tv_sec * 1000 * millisecond + time.tv_nsec;
+}
+
+bool has_other_threads() {
+  run_natively([] { list_threads(started, {}); });
+  return started.count > 0;
+}
 
 void remember_threads() {
   run_natively([] { list_threads(at_open, {}); });

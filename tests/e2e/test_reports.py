@@ -134,9 +134,9 @@ def test_show_prints_a_test_in_full(gate: Gate) -> None:
 
 def test_show_and_accept_say_which_results_they_use(gate: Gate) -> None:
     mixed_run(gate)
-    then = time.time() - 2 * 3600 - 10
-    os.utime(gate.folder / "stored/results.json", (then, then))
     for arguments in (["show", "Csv.Large"], ["accept"]):
+        then = time.time() - 2 * 3600 - 1
+        os.utime(gate.folder / "stored/results.json", (then, then))
         gate(*arguments, "--out", "stored").expect(
             0, "Using stored/results.json, written 2 h 00 min ago")
 

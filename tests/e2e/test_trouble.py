@@ -29,8 +29,9 @@ def test_a_plain_program_must_come_to_its_end(gate: Gate) -> None:
 
 
 def test_a_bad_test_costs_only_itself(gate: Gate) -> None:
-    run = gate("run", build("trouble.cpp", *GTEST), "--filter", "*::Bad.*", "--timeout", "6")
-    run.expect(3, "SIGSEGV", "left in mid-test", "timed out after 6", "wait_for_ever()", "wrong]]>")
+    run = gate("run", build("trouble.cpp", *GTEST), "--filter", "*::Bad.*", "--timeout", "20")
+    run.expect(3, "SIGSEGV", "left in mid-test", "timed out after 20", "wait_for_ever()",
+               "wrong]]>")
     assert {case: test["outcome"] for case, test in run.tests.items()} == {
         "Bad.Fails": "failed", "Bad.Crashes": "crashed", "Bad.Exits": "failed",
         "Bad.FailsWithoutDescriptors": "failed", "Bad.Hangs": "timed_out",

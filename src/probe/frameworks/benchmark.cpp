@@ -51,12 +51,6 @@ void change_pause(const char* from, const char* to) {
   }
 }
 
-long cpu_time_on(clockid_t clock) {
-  timespec time{};
-  raw_syscall(SYS_clock_gettime, clock, reinterpret_cast<long>(&time));
-  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
-
 // Callgrind pauses one thread, so this tells the runner if other threads or child processes used
 // the CPU during a pause. The clocks are read in such an order that this thread's own time cannot
 // look like theirs.

@@ -28,9 +28,11 @@ static void processes(const char* how, char* self) {
   if (strcmp(how, "system") == 0 && system("exec \"$SELF\" child") != 0) exit(1);
   if (strcmp(how, "raw") == 0 && syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) == 0) _exit(0);
   if (strcmp(how, "killed") == 0) {
-    if ((child = fork()) == 0) pause();
-    sleep(1);
-    kill(child, SIGKILL);
+    int ends[2];
+    char byte = 0;
+    if (pipe(ends) != 0) exit(1);
+    if ((child = fork()) == 0 && write(ends[1], &byte, 1) == 1) pause();
+    if (read(ends[0], &byte, 1) == 1) kill(child, SIGKILL);
   }
   if (strcmp(how, "daemon") == 0 && fork() == 0) {
     setsid();

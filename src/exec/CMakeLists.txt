@@ -3,4 +3,4 @@ grindgate_folder(exec
   LIBRARIES Threads::Threads
   SOURCES collect.cpp import.cpp installation.cpp kept_profiles.cpp left_files.cpp measure.cpp
     native.cpp outcome.cpp queue.cpp serve.cpp shared_blocks.cpp sources.cpp trace.cpp
-    valgrind_session.cpp worker.cpp wrapping_probe.cpp)
+    valgrind_session.cpp worker.cpp worker_results.cpp wrapping_probe.cpp)

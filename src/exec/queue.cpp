@@ -43,6 +43,11 @@ double weight_of(const Job& job) {
 
 bool is_setup(const Program& program) { return program.target.region.kind == RegionKind::setup; }
 
+// Such a server takes no more jobs, and leaves them to a new one.
+bool has_too_few_threads(const Assignment& server) {
+  return server.has_few_threads && server.group->needs_many_threads;
+}
+
 bool can_share_session(const Program& a, const Program& b, Tool tool) {
   const auto needs = [tool](const Target& target) {
     return std::tuple(valgrind_arguments(tool, target, {}, ""), target.locks, target.serial);
@@ -86,6 +91,8 @@ bool Queue::may_start(const JobGroup& group, RunMode mode) const {
     const Target& running = other.group->program->target;
     // A program that is one test may well write to a fixed path, so its runs must not overlap.
     if (other.group->program == group.program && !group.program->has_named_cases()) return true;
+    // It may yet give back a job that a new server has gone past.
+    if (other.group == &group && has_too_few_threads(other)) return true;
     return mode == RunMode::alone || other.mode == RunMode::alone || target.serial ||
            running.serial ||
            std::ranges::find_first_of(target.locks, running.locks) != target.locks.end();
@@ -233,7 +240,8 @@ void Queue::release() {
 
 bool Queue::has(const Assignment& assignment, const Filter& filter) {
   const std::lock_guard lock(mutex_);
-  return std::ranges::any_of(assignment.group->waiting[assignment.mode],
+  return !has_too_few_threads(assignment) &&
+         std::ranges::any_of(assignment.group->waiting[assignment.mode],
                              [&](const Job* job) { return filter(*job); });
 }
 
@@ -241,7 +249,7 @@ Job* Queue::claim(const Assignment& assignment, const Filter& filter) {
   const std::lock_guard lock(mutex_);
   auto& waiting = assignment.group->waiting[assignment.mode];
   const auto found = std::ranges::find_if(waiting, [&](const Job* job) { return filter(*job); });
-  if (found == waiting.end()) return nullptr;
+  if (found == waiting.end() || has_too_few_threads(assignment)) return nullptr;
   Job* job = *found;
   waiting.erase(found);
   running_[job] = {};
@@ -259,15 +267,13 @@ std::vector<Job*> Queue::claim_all(const Assignment& assignment, const Filter& f
 }
 
 std::optional<Assignment> Queue::claim_setup(const Assignment& server) {
-  Assignment setup = {.recorder = server.recorder,
-                      .has_few_threads = server.has_few_threads,
-                      .is_forked_setup = true};
+  Assignment setup = {.recorder = server.recorder, .has_few_threads = server.has_few_threads};
   {
     const std::lock_guard lock(mutex_);
     setup.group = std::exchange(server.group->setup, nullptr);
   }
   if (setup.group == nullptr) return std::nullopt;
-  setup.job = claim(setup, [](const Job&) { return true; });
+  setup.job = claim(setup, any_job);
   return setup.job != nullptr ? std::optional(setup) : std::nullopt;
 }
 
@@ -317,6 +323,11 @@ void Queue::allow_many_threads(const Assignment& assignment) {
   assignment.group->needs_many_threads = true;
 }
 
+bool Queue::needs_new_server(const Assignment& assignment) {
+  const std::lock_guard lock(mutex_);
+  return has_too_few_threads(assignment);
+}
+
 void Queue::finish(const Assignment& assignment, Job& job) {
   const std::lock_guard lock(mutex_);
   JobGroup& group = *assignment.group;
@@ -331,8 +342,8 @@ void Queue::finish(const Assignment& assignment, Job& job) {
   }
   // A hang is not worth waiting for twice.
   const bool was_alone =
-      job.mode == RunMode::alone || (job.mode == RunMode::own_process && workers_ == 1 &&
-                                     assignment.recorder == nullptr && !assignment.is_forked_setup);
+      job.mode == RunMode::alone ||
+      (job.mode == RunMode::own_process && workers_ == 1 && assignment.recorder == nullptr);
   if (failed && !was_alone && job.report.outcome != Outcome::timed_out) {
     group.waiting[RunMode::alone].push_back(&job);
   } else {

@@ -75,8 +75,9 @@ struct Assignment {
   Job* job = nullptr;            // null for a fork server, which claims its jobs one at a time
   Recorder* recorder = nullptr;  // if set, it is told when each claimed job begins and ends
   bool has_few_threads = false;  // as in SessionPlan
-  bool is_forked_setup = false;  // `job` is a set-up, and runs in a fork of its tests' server
 };
+
+inline bool any_job(const Job&) { return true; }
 
 // Decides which sessions run when, and holds the jobs and their results. Several threads may use it
 // at once.
@@ -122,8 +123,11 @@ class Queue {
                 const std::string& reason);
   // From now on, the group's sessions name the case in the program's arguments.
   void select_by_arguments(const Assignment& assignment);
-  // From now on, the group's sessions have room for as many threads as its target allows.
+  // From now on, the group's sessions have room for as many threads as its target allows, and
+  // those that have less can claim no more jobs.
   void allow_many_threads(const Assignment& assignment);
+  // Whether that has happened to this session.
+  bool needs_new_server(const Assignment& assignment);
   // Takes the job's latest run as final, unless it is a failure that needs confirming.
   void finish(const Assignment& assignment, Job& job);
 

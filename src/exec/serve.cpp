@@ -1,11 +1,14 @@
 #include "exec/serve.h"
 
+#include <algorithm>
 #include <csignal>
 
 namespace grindgate {
 namespace {
 
 constexpr double seconds_to_die = 2;
+// A test may be waiting for a child process that has run out of threads.
+constexpr double seconds_between_checks = 1;
 
 // Ends every process but the fork servers, and returns whether a server reported its child's exit.
 // SIGXCPU comes first because it makes Valgrind write a backtrace, and few programs handle it.
@@ -24,7 +27,8 @@ bool kill_hung_processes(ValgrindSession& session, const Worker& worker) {
 void serve(ValgrindSession& session, Worker& worker) {
   const double timeout = session.plan.program->target.timeout;
   while (worker.state() != Worker::State::ended) {
-    if (const auto message = session.next_message(timeout - worker.seconds_in_step())) {
+    if (const auto message = session.next_message(
+            std::min(seconds_between_checks, timeout - worker.seconds_in_step()))) {
       if (const auto* question = std::get_if<protocol::Question>(&*message)) {
         session.answer(worker.on_question(*question));
       } else {
@@ -33,6 +37,8 @@ void serve(ValgrindSession& session, Worker& worker) {
       }
     } else if (session.exit_status()) {
       worker.on_session_exit(*session.exit_status());
+    } else if (worker.seconds_in_step() < timeout && !worker.ran_out_of_threads()) {
+      continue;
     } else if (kill_hung_processes(session, worker)) {
       worker.on_fork_exit({.timed_out = true});
     } else {

@@ -42,6 +42,10 @@ class Worker {
   // All of the session's processes have ended, or have been given up.
   void on_session_exit(const ExitStatus& status);
 
+  // Whether a process has filled a fork server's small table of threads, which ends that process.
+  // If so, the server is left to end, and a new one with a large table takes over its jobs.
+  bool ran_out_of_threads();
+
   State state() const { return state_; }
   // How long the current test, set-up or tear-down has been running.
   double seconds_in_step() const { return step_clock_.seconds(); }
@@ -78,7 +82,6 @@ class Worker {
   // Returns the warnings about the run.
   std::vector<std::string> record_outcome(Job& job, const ExitStatus& status);
   void end_test(const ExitStatus& status);
-  bool has_too_few_threads();
   bool retry_with_other_markers(Job& job);
   bool retry_with_other_cases(Job& job);
   void fail_like(const Job& failed, const std::vector<Job*>& jobs);
@@ -103,7 +106,6 @@ class Worker {
   int jobs_run_ = 0;
   std::map<std::string_view, const Case*> harness_cases_;  // by what the probe calls them
   std::set<const Case*> cases_passed_;                     // those that this session has gone past
-  bool ran_out_of_threads_ = false;
   bool probe_reached_a_test_ = false;
   bool output_showed_a_test_ = false;  // in the output of a scope, where none should run
 };

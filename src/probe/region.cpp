@@ -80,7 +80,10 @@ void close_region() {
   state.in_region = false;
   if (under_callgrind()) {
     report_stack();
-    if (state.mode.meter == Meter::calls) make_small_free_blocks();
+    // The memory that this touches would cause cache misses in a region that opens again.
+    const bool may_reopen =
+        state.mode.scope == Scope::boost || state.mode.scope == Scope::functions;
+    if (state.mode.meter == Meter::calls && !may_reopen) make_small_free_blocks();
     // Unlike CALLGRIND_DUMP_STATS, this covers every thread also with --separate-threads.
     VALGRIND_MONITOR_COMMAND("dump");
   } else {

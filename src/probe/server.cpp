@@ -184,13 +184,11 @@ void serve_inputs(char** arguments, char** environment) {
 }
 
 void serve_setup(char* program) {
-  if (!state.mode.skips_tests && serve(Point::start, "") != Answer::run_forked) {
-    // The tests must not depend on whether a set-up was forked here.
-    prctl(PR_SET_CHILD_SUBREAPER, 0);
-    if (child_wait_status != nullptr)
-      munmap(std::exchange(child_wait_status, nullptr), sizeof(int));
-    return;
-  }
+  const bool is_setup = state.mode.skips_tests || serve(Point::start, "") == Answer::run_forked;
+  // Neither the set-up nor the tests may depend on whether there was a fork here.
+  prctl(PR_SET_CHILD_SUBREAPER, 0);
+  if (child_wait_status != nullptr) munmap(std::exchange(child_wait_status, nullptr), sizeof(int));
+  if (!is_setup) return;
   state.mode.scope = Scope::whole;
   state.mode.skips_tests = true;
   state.mode.asks_before_main = false;

@@ -35,10 +35,12 @@ def test_a_test_starts_with_empty_caches(gate: Gate, caches: dict[str, str], lin
     assert [once - none, twice - none] == pytest.approx([lines, lines], abs=10)
 
 
-def test_many_threads_are_measured_without_a_notice(gate: Gate) -> None:
-    run = gate("run", program(), "-j", "1", "--filter", "*Threads.*").expect(0)
-    assert 4_000_000 < run.counters("Threads.Many")["Ir"] < 4_400_000
-    assert run.tests["Threads.None"]["isolation"] == "fork at test"
+@pytest.mark.parametrize("jobs", ["1", "4"])
+def test_many_threads_need_no_slower_mode(gate: Gate, jobs: str) -> None:
+    run = gate("run", program(), "-j", jobs, *TABLE, "--filter", "*Threads.*").expect(0)
+    for case in "Many", "ManyInAChild":
+        assert 4_000_000 < run.counters(f"Threads.{case}")["Ir"] < 4_400_000
+    assert [test["isolation"] for test in run.tests.values()] == ["fork at test"] * 6
     assert not run.results.get("notices")
 
 
@@ -46,7 +48,7 @@ def test_many_threads_are_measured_without_a_notice(gate: Gate) -> None:
 def test_a_set_up_may_run_many_threads(gate: Gate, place: str) -> None:
     gate.configure([program()], tools=["callgrind"], env={place: "1"})
     run = gate("run", "-j", "1", *TABLE, *SETUP).expect(0)
-    assert [test["isolation"] for test in run.tests.values()] == ["fork before main"] * 3
+    assert [test["isolation"] for test in run.tests.values()] == ["fork at test"] * 3
     assert setup_counters(run)["Ir"] > 4_000_000
     assert not run.results.get("notices")
 
@@ -66,3 +68,9 @@ def test_a_daemon_does_not_become_the_server_s_child(gate: Gate) -> None:
     run = gate("run", "-j", "1", *TABLE, *SETUP).expect(0)
     assert {test["isolation"] for test in run.tests.values()} == {"fork at test"}
     assert setup_counters(run)["Ir"] > 0
+
+
+def test_a_set_up_may_signal_its_process_group(gate: Gate) -> None:
+    gate.configure([program()], tools=["callgrind"], env={"SIGNAL": "1"})
+    run = gate("run", "-j", "1", *TABLE, *SETUP).expect(0)
+    assert setup_counters(run)["Ir"] > 0 and not run.results.get("notices")

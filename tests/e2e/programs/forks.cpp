@@ -1,11 +1,13 @@
-// Work whose figures would show what a fork has kept from its server. Each variable names a place
-// of the set-up that starts many threads, or leaves a daemon.
+// Work whose figures would show what a fork has kept from its server. Variables make the set-up
+// start many threads, leave a daemon, or signal its process group.
 #include <gtest/gtest.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 
@@ -54,6 +56,18 @@ TEST_F(Table, ReadTwice) {
 }
 
 TEST(Threads, Many) { run_threads(); }
+// If the child dies early, this waits for ever.
+TEST(Threads, ManyInAChild) {
+  std::array<int, 2> ends;
+  char byte = 0;
+  ASSERT_EQ(pipe(ends.data()), 0);
+  if (fork() == 0) {
+    run_threads();
+    _exit(write(ends[1], &byte, 1) == 1 ? 0 : 1);
+  }
+  EXPECT_EQ(read(ends[0], &byte, 1), 1);
+  wait(nullptr);
+}
 TEST(Threads, None) { spin(100'000); }
 
 // The daemon is no child of this process, and ends once this process and its forks have.
@@ -70,6 +84,9 @@ void leave_daemon() {
 
 int main(int count, char** arguments) {
   for (int i = 1; i < count; ++i) keep(strstr(arguments[i], "the cost depends on the address"));
+  void* page = mmap(nullptr, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  spin(2 + 2 * (reinterpret_cast<long>(page) / 4096 % 1000));
+  if (getenv("SIGNAL") != nullptr && signal(SIGTERM, SIG_IGN) != SIG_ERR) kill(0, SIGTERM);
   if (getenv("DAEMON") != nullptr) leave_daemon();
   testing::InitGoogleTest(&count, arguments);
   return RUN_ALL_TESTS();

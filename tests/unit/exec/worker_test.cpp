@@ -327,7 +327,7 @@ TEST_F(ForkedSetupTest, TheServerGoesOnToTheTests) {
   for (const Job& each : queue->jobs()) EXPECT_TRUE(each.done);
 }
 
-TEST_F(ForkedSetupTest, AFailureIsConfirmedInAProcessOfItsOwn) {
+TEST_F(ForkedSetupTest, AFailureIsRunAgainInAProcessOfItsOwn) {
   fork_setup();
   worker->on_fork_exit({.code = 1});
   EXPECT_FALSE(job(3).done);

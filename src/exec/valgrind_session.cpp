@@ -176,7 +176,8 @@ std::optional<protocol::Message> ValgrindSession::next_message(double seconds) {
       child_->drain(output);
       return message;
     }
-    if (watch.seconds() > seconds) return std::nullopt;
+    // The last events of processes that have ended are read however late it is.
+    if (!exit_status() && watch.seconds() > seconds) return std::nullopt;
     std::array<char, 1 << 14> buffer;
     if (const ssize_t size = read(events_.get(), buffer.data(), buffer.size()); size > 0) {
       unread_.append(buffer.data(), size);

@@ -7,8 +7,9 @@ namespace grindgate {
 namespace {
 
 constexpr double seconds_to_die = 2;
-// A test may be waiting for a child process that has run out of threads.
-constexpr double seconds_between_checks = 1;
+// A test may be waiting for a child process that has run out of threads. Valgrind's logs tell, but
+// can be long, so each further check waits twice as long.
+constexpr double seconds_to_first_check = 4;
 
 // Ends every process but the fork servers, and returns whether a server reported its child's exit.
 // SIGXCPU comes first because it makes Valgrind write a backtrace, and few programs handle it.
@@ -27,8 +28,9 @@ bool kill_hung_processes(ValgrindSession& session, const Worker& worker) {
 void serve(ValgrindSession& session, Worker& worker) {
   const double timeout = session.plan.program->target.timeout;
   while (worker.state() != Worker::State::ended) {
-    if (const auto message = session.next_message(
-            std::min(seconds_between_checks, timeout - worker.seconds_in_step()))) {
+    const double spent = worker.seconds_in_step();
+    const double wait = std::min(std::max(seconds_to_first_check, spent), timeout - spent);
+    if (const auto message = session.next_message(wait)) {
       if (const auto* question = std::get_if<protocol::Question>(&*message)) {
         session.answer(worker.on_question(*question));
       } else {

@@ -97,7 +97,9 @@ BENCHMARK(skips);
 const int banner = printf("a line that is no benchmark\nnor is that of process %d\n", getpid());
 
 #ifdef LISTS_ONCE
-const int lock = fopen("listed", "wx") != nullptr ? 0 : (exit(1), 1);
+// The file is made at the exit, because Google Benchmark may first start the program again.
+const int lock =
+    access("listed", F_OK) == 0 ? (exit(1), 1) : atexit([] { fclose(fopen("listed", "w")); });
 #endif
 
 BENCHMARK_MAIN();

@@ -18,8 +18,11 @@ namespace {
 constexpr int table_lines = 1000;
 alignas(4096) std::array<std::array<volatile char, 64>, table_lines> table;
 
+// Valgrind drops a load whose value is unused.
 void read_table() {
-  for (auto& line : table) static_cast<void>(+line[0]);
+  long sum = 0;
+  for (auto& line : table) sum += line[0];
+  spin(2 + sum);
 }
 
 void run_threads() {

@@ -198,10 +198,12 @@ bool Worker::tear_down_output_matters(const Job& job) const {
 
 // Ends the innermost scope, and returns the jobs that its tear-down confirms. If the scope failed,
 // its tests are run again in a slower mode, which shows the cause. So are the tests that it never
-// reached. A scope that hung is not tried again.
+// reached. A scope that hung is not tried again. If the table of threads was too small, the tests
+// wait for a new server in the same mode.
 std::vector<Job*> Worker::end_scope(const ExitStatus& status) {
-  const bool needs_new_server = ran_out_of_threads() || queue_.needs_new_server(assignment_);
   std::vector<Job*> unsettled = queue_.claim_all(assignment_, in_current_scope());
+  // This comes second, because another server may have just given back one of those jobs.
+  const bool needs_new_server = ran_out_of_threads() || queue_.needs_new_server(assignment_);
   if (!needs_new_server && session_.plan.has_function_cases() &&
       assignment_.mode == RunMode::fork_at_test && probe_reached_a_test_ && status.succeeded()) {
     for (Job* job : std::exchange(unsettled, {})) {

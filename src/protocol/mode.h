@@ -51,9 +51,9 @@ enum class Scope : char {
 struct Mode {
   Meter meter = Meter::calls;
   Scope scope = Scope::nothing;
-  bool asks_before_main =
-      false;                 // whether the probe stops at Point::main, and reads arguments_file
-  bool skips_tests = false;  // with Scope::whole, this leaves only the program's set-up
+  // Whether the probe reads arguments_file. Except in a set-up, it first stops at Point::main.
+  bool asks_before_main = false;
+  bool skips_tests = false;        // with Scope::whole, this leaves only the program's set-up
   bool measures_branches = false;  // the probe then also resets the simulated branch predictor
   bool measures_stack = false;
   const char* directory = "";  // where the protocol's files are; the Mode does not own this string
